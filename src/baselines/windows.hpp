@@ -6,11 +6,6 @@
 
 namespace pathsweep::baselines {
 
-struct EventRange {
-    std::size_t begin = 0;
-    std::size_t end = 0;
-};
-
 /// Calls `visit(event, the events in its window)` for each event in order.
 template <class Visit>
 void for_each_window(const std::vector<std::size_t>& offsets, Window window, const Visit& visit) {

@@ -61,25 +61,23 @@ void for_each_moment(const EventLog& events, const Labels& stages,
     std::vector<StageShare> current;
     std::vector<StageShare> previous;
     for (std::size_t patient = 0; patient < events.patient_count(); ++patient) {
-        const std::size_t end = events.offsets[patient + 1];
         previous.clear();
-        for (std::size_t event = events.offsets[patient]; event < end;) {
-            const std::size_t first = event;
+        for (const auto [first, end] : events.visits(patient)) {
             current.clear();
-            for (; event < end && events.times[event] == events.times[first]; ++event) {
+            for (std::size_t event = first; event < end; ++event) {
                 if (tally[stages[event]]++ == 0) current.push_back({.stage = stages[event]});
             }
             std::ranges::sort(current, {}, &StageShare::stage);
             for (StageShare& part : current) {
                 part.share = static_cast<double>(std::exchange(tally[part.stage], 0)) /
-                             static_cast<double>(event - first);
+                             static_cast<double>(end - first);
             }
             visit({.patient = patient,
                    .time = events.times[first],
                    .stages = current,
                    .previous = previous,
                    .previous_time = previous.empty() ? 0 : events.times[first - 1],
-                   .last = event == end});
+                   .last = end == events.offsets[patient + 1]});
             std::swap(current, previous);
         }
     }

@@ -48,14 +48,8 @@ private:
 /// A code for each event.
 using Column = std::span<const std::int32_t>;
 
-/// The events [begin, end), which have one time.
-struct Visit {
-    std::size_t begin = 0;
-    std::size_t end = 0;
-};
-
 struct Record {
-    std::vector<Visit> visits;
+    std::vector<EventRange> visits;
     std::size_t events = 0;
 };
 
@@ -67,12 +61,7 @@ std::vector<Record> take_records(const EventLog& events, std::size_t most) {
         const std::size_t first = events.offsets[patient];
         const std::size_t end = std::min(events.offsets[patient + 1], first + most);
         Record record{.events = end - first};
-        for (std::size_t event = first; event < end; ++event) {
-            if (event == first || events.times[event] != events.times[event - 1]) {
-                record.visits.push_back({.begin = event});
-            }
-            record.visits.back().end = event + 1;
-        }
+        for (const EventRange visit : events.visits({first, end})) record.visits.push_back(visit);
         if (record.visits.size() > 1) records.push_back(std::move(record));
     }
     return records;
@@ -90,7 +79,7 @@ Statistics measure(const std::vector<Record>& records, Column codes) {
     for (const Record& record : records) {
         std::size_t first = 0;
         std::uint64_t before = 0;
-        for (const Visit& visit : record.visits) {
+        for (const EventRange& visit : record.visits) {
             const std::size_t end = first + visit.end - visit.begin;
             const double place = static_cast<double>(first + end) / record.events - 1;
             std::uint64_t lowest = ~std::uint32_t{0};

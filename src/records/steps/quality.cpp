@@ -33,9 +33,7 @@ void count_ties(const EventLog& events, Quality& quality) {
     };
     std::vector<std::size_t> tied;
     for (std::size_t patient = 0; patient < events.patient_count(); ++patient) {
-        const std::size_t last = events.offsets[patient + 1];
-        for (std::size_t start = events.offsets[patient], end = start; start < last; start = end) {
-            while (end < last && events.times[end] == events.times[start]) ++end;
+        for (const auto [start, end] : events.visits(patient)) {
             if (end - start == 1) continue;
             quality.tied_events += end - start;
             tied.resize(end - start);
