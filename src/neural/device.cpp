@@ -19,11 +19,8 @@ constexpr bool kHasCuda = false;
 }  // namespace
 
 Device choose_device(DeviceChoice choice, int rank_on_node) {
-    if (kHasCuda && choice != DeviceChoice::cpu && engine().gpu_count() > 0) {
-        const int gpu = rank_on_node % engine().gpu_count();
-        engine().check_gpu(gpu);
-        return {gpu};
-    }
+    if (kHasCuda && choice != DeviceChoice::cpu && engine().gpu_count() > 0)
+        return {rank_on_node % engine().gpu_count()};
     if (choice != DeviceChoice::cuda) return {};
     if (kHasCuda) {
         throw InputError(
@@ -44,9 +41,10 @@ int bundle_capacity(const Options& options, Device device) {
     // Larger bundles add no speed, and put more work at stake between checkpoints.
     constexpr double kMostModels = 256;
     constexpr double kRecordBytes = 16e6;  // a guess: a bundle that does not fit is halved
-    const double bytes =
-        sizeof(float) * (activation_count(options) + 4 * weight_count(options) + options.steps) +
-        kRecordBytes;
+    // The activations' gradients stay too, until those of the weights have been summed.
+    const double bytes = sizeof(float) * (2 * activation_count(options) +
+                                          4 * weight_count(options) + options.steps) +
+                         kRecordBytes;
     const double room = 0.6 * static_cast<double>(engine().describe_gpu(*device.gpu).free_bytes);
     return static_cast<int>(std::clamp(room / bytes, 1.0, kMostModels));
 }

@@ -19,7 +19,6 @@ struct Engine {
     // Null without CUDA.
     int (*gpu_count)();
     GpuDescription (*describe_gpu)(int gpu);
-    void (*check_gpu)(int gpu);
 };
 
 [[nodiscard]] const Engine& engine();

@@ -43,11 +43,13 @@ step "A sweep" "$folder/bin/pathsweep" run "$root/tests/gpu/sweep.toml" --device
 step "Its table" "$folder/bin/pathsweep" table "$out/sweep.h5"
 
 programs=$folder/tests/bin
-step "Tests" "$programs/neural_test" --gtest_brief=1 --gtest_filter='*/cuda'
+step "Tests" "$programs/neural_test" --gtest_brief=1 --gtest_filter='*/cuda:RealGpu.*'
 step "Benchmark" "$programs/training_benchmark" cuda
 # LibTorch's cache of memory would hide an access past a tensor's end, but graphs need it.
 sanitized=(compute-sanitizer --error-exitcode=1 "$programs/neural_test" --gtest_brief=1)
 step "Sanitizer, kernels" env PYTORCH_NO_CUDA_MEMORY_CACHING=1 "${sanitized[@]}" \
-    --gtest_filter='*Fused*/cuda:*StartUpCheck/cuda'
-step "Sanitizer, graphs" "${sanitized[@]}" --gtest_filter='*FourModels*/cuda'
+    --gtest_filter='*Fused*/cuda'
+step "Sanitizer, shared memory" compute-sanitizer --tool=racecheck "${sanitized[@]:1}" \
+    --gtest_filter='*ManyRows/cuda:*FeedForward/cuda'
+step "Sanitizer, graphs" "${sanitized[@]}" --gtest_filter='*FourModels*/cuda:*EachPreset/cuda'
 finish

@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "neural/cpu/cpu_backend.hpp"
-#include "neural/host_threads.hpp"
+#include "neural/host_warps.hpp"
 
 #ifdef PATHSWEEP_CUDA
 #include "neural/cuda/cuda_backend.hpp"
@@ -14,20 +14,30 @@
 
 namespace pathsweep::neural {
 
-/// What a GPU does, on the host: the thread form of each kernel, and ATen for the rest.
-/// Threads run last to first, as no kernel may rely on their order, and new memory holds NaN.
-class ThreadsOnHost : public Backend {
+/// What a GPU does, on the host. New memory holds NaN.
+class WarpsOnHost : public Backend {
 public:
-    ThreadsOnHost() : Backend(at::kCPU) {}
+    WarpsOnHost() : Backend(at::kCPU) {}
 
-    void launch(const Kernel& kernel) const override { run_threads_in_reverse(kernel); }
+    void launch(const Kernel& kernel) const override { run_warps_on_host(kernel); }
+    void multiply(const Product& product) const override { run_warps_on_host(product); }
+    void add_weight_gradients(std::span<const WeightGradient> jobs) const override {
+        run_warps_on_host(jobs);
+    }
     [[nodiscard]] Tensor empty(at::IntArrayRef shape) const override {
         return Backend::empty(shape).fill_(NAN);
     }
 };
 
+struct GroupOfOne : Group {
+    [[nodiscard]] int rank() const override { return 0; }
+    [[nodiscard]] int size() const override { return 1; }
+    void sum(std::span<float> /*values*/) override {}
+    void broadcast(std::string& /*bytes*/) override {}
+};
+
 inline std::vector<std::string> backend_names() {
-    return {"AVX3", "AVX2", "SCALAR", "threads_on_host", "cuda"};
+    return {"AVX3", "AVX2", "SCALAR", "warps_on_host", "cuda"};
 }
 
 inline std::string name_of_backend(const testing::TestParamInfo<std::string>& info) {
@@ -43,7 +53,7 @@ protected:
             hwy::SetSupportedTargetsForTest(target);
             backend_ = std::make_unique<CpuBackend>();
         }
-        if (GetParam() == "threads_on_host") backend_ = std::make_unique<ThreadsOnHost>();
+        if (GetParam() == "warps_on_host") backend_ = std::make_unique<WarpsOnHost>();
 #ifdef PATHSWEEP_CUDA
         if (GetParam() == "cuda" && gpu_count() > 0) backend_ = make_cuda_backend(0);
 #endif

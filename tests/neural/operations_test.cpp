@@ -60,6 +60,7 @@ const std::vector<Options> kShapes{
      .decoder_layers = 1,
      .window = 20,
      .segment = 4},
+    {.width = 48, .heads = 12, .encoder_layers = 1, .decoder_layers = 1},
     {.width = 32,
      .heads = 32,
      .encoder_layers = 1,
@@ -103,6 +104,7 @@ struct Trial {
         expect_close(fused, plain, "values");
         const Tensor pull = at::randn(fused.sizes());
         fused.backward(pull.to(backend.device()));
+        pass.weight_gradients.finish();
         plain.backward(pull.to(at::kDouble).view_as(plain));
         for (const auto& [packed, precise] : inputs)
             expect_close(packed.grad(), precise.grad(), "input gradients");
@@ -125,7 +127,7 @@ protected:
 INSTANTIATE_TEST_SUITE_P(Backends, Fused, testing::ValuesIn(backend_names()), name_of_backend);
 
 TEST_P(Fused, RunsOnTheChosenInstructionSet) {
-    EXPECT_TRUE(backend().has_threads() || GetParam() == hwy::TargetName(vector_form().target));
+    EXPECT_TRUE(backend().has_warps() || GetParam() == hwy::TargetName(vector_form().target));
 }
 
 TEST_P(Fused, Vectoriser) {
@@ -192,31 +194,43 @@ TEST_P(Fused, WholeLoss) {
     });
 }
 
-// Depths and row counts beyond one block, which the small batches above do not reach.
+// Depths and row counts beyond one tile, which the small batches above do not reach. The second
+// model's padding holds NaN, which must reach no result.
 TEST_P(Fused, LinearMapOfManyRows) {
-    Layout layout;
-    const Linear map(layout, 300, 80);
-    const Tensor weights = at::randn({2, layout.count()}, backend().device());
-    const Tensor gradients = backend().zeros(weights.sizes());
-    const Corpus none(backend(), {});
-    const Pass pass{
-        backend(), none, {.models = 2, .row_count = 515}, values(weights), values(gradients)};
-    const auto part = [](const Tensor& buffer, Weight weight) {
-        return buffer.cpu()
-            .narrow(1, weight.offset, weight.rows * weight.columns)
-            .view({2, weight.rows, weight.columns})
-            .to(at::kDouble);
-    };
-    const Tensor input = pass.new_rows(300).normal_();
-    const Tensor pull = pass.new_rows(80).normal_();
-    const Tensor precise_input = input.cpu().to(at::kDouble);
-    const Tensor precise_pull = pull.cpu().to(at::kDouble);
-    expect_close(map.forward(pass, input),
-                 precise_input.bmm(part(weights, map.matrix)) + part(weights, map.bias), "values");
-    expect_close(map.backward(pass, input, pull), precise_pull.bmm(part(weights, map.matrix).mT()),
-                 "input gradients");
-    expect_close(part(gradients, map.matrix), precise_input.mT().bmm(precise_pull), "matrix");
-    expect_close(part(gradients, map.bias), precise_pull.sum(1), "bias");
+    const std::vector<std::int32_t> used_rows{515, 77};
+    for (const auto& [inputs, outputs] : {std::pair(300, 80), std::pair(67, 129)}) {
+        Layout layout;
+        const Linear map(layout, inputs, outputs);
+        const Tensor weights = at::randn({2, layout.count()}, backend().device());
+        const Tensor gradients = backend().zeros(weights.sizes());
+        const Corpus none(backend(), {});
+        Batch batch = padded_batch(backend(), 2, 1, 515);
+        batch.starts = backend().upload<std::int32_t>({0, used_rows[0], 0, used_rows[1]});
+        Pass pass{backend(), none, batch, values(weights), values(gradients)};
+        const Tensor input = pass.new_rows(inputs).normal_();
+        const Tensor pull = pass.new_rows(outputs).normal_();
+        for (const Tensor& rows : {input, pull}) rows[1].slice(0, used_rows[1]).fill_(NAN);
+        const Tensor output = map.forward(pass, input);
+        const Tensor for_input = map.backward(pass, input, pull);
+        pass.weight_gradients.finish();
+        for (const int model : {0, 1}) {
+            const auto used = [&](const Tensor& rows) {
+                return rows[model].slice(0, 0, used_rows[model]).cpu().to(at::kDouble);
+            };
+            const auto part = [&](const Tensor& buffer, Weight weight) {
+                return buffer[model]
+                    .narrow(0, weight.offset, weight.rows * weight.columns)
+                    .view({weight.rows, weight.columns})
+                    .cpu()
+                    .to(at::kDouble);
+            };
+            const Tensor matrix = part(weights, map.matrix);
+            expect_close(used(output), used(input).mm(matrix) + part(weights, map.bias), "values");
+            expect_close(used(for_input), used(pull).mm(matrix.t()), "input gradients");
+            expect_close(part(gradients, map.matrix), used(input).t().mm(used(pull)), "matrix");
+            expect_close(part(gradients, map.bias), used(pull).sum(0), "bias");
+        }
+    }
 }
 
 // The sixth step is past the end, where a model must stand still.
@@ -261,7 +275,7 @@ TEST_P(Fused, DropoutIsIndependentAndTheSameOnEveryBackend) {
         EXPECT_NEAR((kept * other).mean().item<double>(), 0.64, 0.007);
     }
     EXPECT_TRUE(mask(backend(), {}, 0, 0).all().item<bool>());
-    EXPECT_TRUE(kept.equal(mask(ThreadsOnHost(), {}, 0, 0.2F)));
+    EXPECT_TRUE(kept.equal(mask(WarpsOnHost(), {}, 0, 0.2F)));
 }
 
 /// Two views of 40 rows, and the same with 3 rows of padding.

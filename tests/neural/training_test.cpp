@@ -125,7 +125,7 @@ void as_group(int size, const std::function<void(Group&)>& work) {
 using Steps = OnEachBackend;
 INSTANTIATE_TEST_SUITE_P(Backends, Steps, testing::ValuesIn(backend_names()), name_of_backend);
 
-// The single trainings pack their segments, so this also shows that padding reaches no result.
+// The single trainings have no padding, so this also shows that padding reaches no result.
 TEST_P(Steps, FourModelsAPassMatchFourSingleTrainings) {
     const Bundle bundle;
     for (const Objective objective : kObjectives) {
@@ -176,40 +176,27 @@ TEST_P(Steps, AResumedModelEndsWithTheSameBits) {
 
 // On a GPU this runs NCCL.
 TEST_P(Steps, AGroupOfOneChangesNothing) {
-    struct Alone : Group {
-        [[nodiscard]] int rank() const override { return 0; }
-        [[nodiscard]] int size() const override { return 1; }
-        void sum(std::span<float> /*values*/) override {}
-        void broadcast(std::string& /*bytes*/) override {}
-    } alone;
+    GroupOfOne alone;
     const Bundle bundle;
     EXPECT_EQ(train_on(backend(), bundle.only(0), kSmall, &alone)[0].model,
               train_on(backend(), bundle.only(0), kSmall, nullptr)[0].model);
 }
 
-TEST_P(Steps, PassTheStartUpCheck) { EXPECT_NO_THROW(compare_with_cpu(backend())); }
-
-TEST(StartUpCheck, CatchesAFaultyDevice) {
-    struct Faulty : ThreadsOnHost {
-        void launch(const Kernel& kernel) const override {
-            if (!std::holds_alternative<ActivateBackward>(kernel)) ThreadsOnHost::launch(kernel);
+// Launching costs a GPU more than running one model's kernels does. LibTorch adds about 15 more.
+TEST(Launches, OfAPaperStepAreFew) {
+    struct Counting : WarpsOnHost {
+        void launch(const Kernel& /*kernel*/) const override { ++launches; }
+        void multiply(const Product& /*product*/) const override { ++launches; }
+        void add_weight_gradients(std::span<const WeightGradient> /*jobs*/) const override {
+            ++launches;
         }
-    };
-    EXPECT_THAT([] { compare_with_cpu(Faulty()); },
-                testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("disagrees")));
-}
-
-TEST(Bundles, ShrinkWhenMemoryRunsOut) {
-    struct Small : ThreadsOnHost {
-        [[nodiscard]] Tensor empty(at::IntArrayRef shape) const override {
-            TORCH_CHECK_WITH(OutOfMemoryError, shape[0] < 2, "full");
-            return ThreadsOnHost::empty(shape);
-        }
-    };
+        mutable int launches = 0;
+    } backend;
     const Bundle bundle;
-    const std::vector<Trained> found = train_on(Small(), bundle.trainees, kSmall, nullptr);
-    ASSERT_EQ(found.size(), 4);
-    EXPECT_EQ(found[3].model, train_on(ThreadsOnHost(), bundle.only(3), kSmall, nullptr)[0].model);
+    Trainer(backend, preset_options(Preset::paper), bundle.only(0), std::vector<TrainingState>(1),
+            nullptr)
+        .take_step();
+    EXPECT_THAT(backend.launches, testing::AllOf(testing::Gt(100), testing::Le(180)));
 }
 
 // Neither 2 nor 3 divides the batch of 7.

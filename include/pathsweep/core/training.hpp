@@ -53,4 +53,12 @@ public:
     Stopped() : std::runtime_error("stopped at a checkpoint") {}
 };
 
+/// Thrown by a fit whose device can no longer be trusted. It says nothing against the task, and
+/// nothing in this process can mend it: after most errors, CUDA refuses all further work.
+/// Other members of a group may be waiting on their own devices, for ever.
+class DeviceFault : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
 }  // namespace pathsweep

@@ -9,8 +9,7 @@ namespace pathsweep::neural {
 enum class DeviceChoice { automatic, cpu, cuda };
 
 /// Where a process trains. `rank_on_node` picks among the GPUs that it sees, so it serves both a
-/// rank that sees all of its node's and one that sees only its own. Before a GPU is returned, one
-/// step's loss and gradients on it are compared with the CPU's.
+/// rank that sees all of its node's and one that sees only its own.
 /// Throws an InputError that says why, if `cuda` cannot be had. A CPU build loads nothing here.
 [[nodiscard]] Device choose_device(DeviceChoice choice, int rank_on_node = 0);
 

@@ -30,7 +30,7 @@ struct Trained {
 /// Trains a bundle of independent models in one pass, on the calling thread. The members of a
 /// `group`, which may be null, share each batch and all end with the same weights.
 /// Neither the bundle, the group nor the device changes a result by more than rounding, and a
-/// checkpoint does not change it at all. May throw Stopped.
+/// checkpoint does not change it at all. May throw Stopped or, on a GPU, DeviceFault.
 [[nodiscard]] std::vector<Trained> train(std::span<const Trainee> bundle, const Options& options,
                                          Device device, Group* group);
 

@@ -96,8 +96,8 @@ void CpuBackend::multiply(const Product& product) const {
     vector_form().multiply(product, floats(empty({product.depth, product.columns})));
 }
 
-void CpuBackend::add_column_sums(const ColumnSums& job) const {
-    vector_form().add_column_sums(job);
+void CpuBackend::add_weight_gradients(std::span<const WeightGradient> jobs) const {
+    for (const WeightGradient& job : jobs) vector_form().add_weight_gradient(job);
 }
 
 }  // namespace pathsweep::neural

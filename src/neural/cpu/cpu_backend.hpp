@@ -15,8 +15,8 @@ public:
     [[nodiscard]] Tensor empty(at::IntArrayRef shape) const override;
     void launch(const Kernel& kernel) const override;
     void multiply(const Product& product) const override;
-    void add_column_sums(const ColumnSums& job) const override;
-    [[nodiscard]] bool has_threads() const override { return false; }
+    void add_weight_gradients(std::span<const WeightGradient> jobs) const override;
+    [[nodiscard]] bool has_warps() const override { return false; }
 };
 
 }  // namespace pathsweep::neural

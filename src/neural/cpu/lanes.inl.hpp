@@ -1,5 +1,4 @@
 // All that the kernels know of a CPU. Like them, it is compiled once for each instruction set.
-// set.
 
 constexpr std::size_t kWidest = std::min<std::size_t>(HWY_LANES(float), 16);
 
@@ -12,12 +11,13 @@ struct Lanes {
     using Bits = hn::Vec<BitsTag>;
 
     static constexpr Index kCount = hn::MaxLanes(Tag());
-    static constexpr bool kIsWidest = kMost == kWidest;
+    static constexpr bool kInWarp = false;
     static constexpr int kRegisters = kCount == 16 ? 32 : 16;
 
     static HWY_INLINE Floats all(float value) { return hn::Set(Tag(), value); }
     static HWY_INLINE Floats load(const float* from) { return hn::LoadU(Tag(), from); }
     static HWY_INLINE void store(Floats values, float* to) { hn::StoreU(values, Tag(), to); }
+    static HWY_INLINE void add(Floats values, float* to) { store(load(to) + values, to); }
     static HWY_INLINE float sum(Floats values) { return hn::ReduceSum(Tag(), values); }
 
     /// a x b + c

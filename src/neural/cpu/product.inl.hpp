@@ -1,30 +1,40 @@
 // Matrix products and column sums. The matrices are so small that a BLAS spends half its time
 // packing them.
 
+/// One model's out = left x right, plus `bias` in every row, or plus what `out` held.
+struct Matrices {
+    Index rows, depth, columns;
+    const float* left;
+    const float* right;
+    float* out;
+    const float* bias = nullptr;
+    bool left_transposed = false;  ///< stored as depth x rows
+    bool accumulate = false;
+};
+
 /// One tile of the output, kept in registers over the depths [first, last).
 template <class L, int kRows, int kVectors>
-HWY_INLINE void multiply_tile(const Product& product, Index row, Index column, Index first,
+HWY_INLINE void multiply_tile(const Matrices& product, Index row, Index column, Index first,
                               Index last) {
     const Index columns = product.columns;
     const Index row_step = product.left_transposed ? 1 : product.depth;
     const Index depth_step = product.left_transposed ? product.rows : 1;
-    float* out = product.out.first + row * columns + column;
+    float* out = product.out + row * columns + column;
     const bool from_out = product.accumulate || first > 0;
-    const bool with_bias = product.bias.first != nullptr && first == 0;
+    const bool with_bias = product.bias != nullptr && first == 0;
 
     typename L::Floats sums[kRows][kVectors];
     HWY_UNROLL(8)
     for (int r = 0; r < kRows; ++r) {
         HWY_UNROLL(8)
         for (int v = 0; v < kVectors; ++v) {
-            sums[r][v] =
-                with_bias ? L::load(product.bias.first + column + v * L::kCount) : L::all(0);
+            sums[r][v] = with_bias ? L::load(product.bias + column + v * L::kCount) : L::all(0);
             // The tile is read or written last, so its memory has the whole loop to arrive.
             hwy::Prefetch(out + r * columns + v * L::kCount);
         }
     }
-    const float* left = product.left.first + row * row_step + first * depth_step;
-    const float* right = product.right.first + first * columns + column;
+    const float* left = product.left + row * row_step + first * depth_step;
+    const float* right = product.right + first * columns + column;
     for (Index depth = first; depth < last; ++depth, left += depth_step, right += columns) {
         // Saved activations have left the cache by the time that their gradient comes.
         if (product.left_transposed) hwy::Prefetch(left + 16);
@@ -50,7 +60,7 @@ HWY_INLINE void multiply_tile(const Product& product, Index row, Index column, I
 }
 
 template <class L, int kVectors>
-HWY_NOINLINE void multiply_panel(const Product product, Index column, Index first, Index last) {
+HWY_NOINLINE void multiply_panel(const Matrices product, Index column, Index first, Index last) {
     Index row = 0;
     for (; row + 6 <= product.rows; row += 6)
         multiply_tile<L, 6, kVectors>(product, row, column, first, last);
@@ -59,8 +69,7 @@ HWY_NOINLINE void multiply_panel(const Product product, Index column, Index firs
     if (row < product.rows) multiply_tile<L, 1, kVectors>(product, row, column, first, last);
 }
 
-/// For the first model, with `right` as it is stored.
-void multiply_one(const Product& product) {
+void multiply_one(const Matrices& product) {
     with_lanes(product.columns, [&]<class L>(L) HWY_ATTR {
         constexpr int kVectors = L::kRegisters / 8;
         constexpr Index kPanel = kVectors * L::kCount;
@@ -113,49 +122,57 @@ void transpose(const float* in, Index rows, Index columns, float* out) {
 }
 
 void multiply(const Product& product, float* scratch) {
-    for (Index model = 0; model < product.models; ++model) {
-        Product one = product;
-        for (Values* array : {&one.left, &one.right, &one.out, &one.bias})
-            array->first = (*array)[model];
-        if (product.right_transposed) {
-            transpose(one.right.first, product.columns, product.depth, scratch);
-            one.right.first = scratch;
-        }
-        multiply_one(one);
+    for (Index model = 0; model < product.batch.models; ++model) {
+        if (product.right_transposed)
+            transpose(product.right[model], product.columns, product.depth, scratch);
+        multiply_one({.rows = *product.batch.used_rows()[model],
+                      .depth = product.depth,
+                      .columns = product.columns,
+                      .left = product.left[model],
+                      .right = product.right_transposed ? scratch : product.right[model],
+                      .out = product.out[model],
+                      .bias = product.bias[model],
+                      .accumulate = product.accumulate});
     }
 }
 
-template <class L, bool kWithFactors>
-HWY_INLINE void add_columns(const ColumnSums& job, Index model) {
+/// The gradient of the bias and, if kScaled, that of each column's weight.
+template <class L, bool kScaled>
+HWY_NOINLINE void add_columns(const WeightGradient job, Index model, Index rows) {
     constexpr Index kRows = 16;
-    for (Index first = 0; first < job.rows; first += kRows) {
-        const Index end = std::min(first + kRows, job.rows) * job.columns;
+    for (Index first = 0; first < rows; first += kRows) {
+        const Index end = std::min(first + kRows, rows) * job.columns;
         for (Index column = 0; column < job.columns; column += L::kCount) {
             auto sum = L::all(0);
             auto product = L::all(0);
             for (Index at = first * job.columns + column; at < end; at += job.columns) {
-                const auto value = L::load(job.values[model] + at);
+                const auto value = L::load(job.output_gradients[model] + at);
                 sum += value;
-                if constexpr (kWithFactors)
-                    product = L::mul_add(value, L::load(job.factors[model] + at), product);
+                if constexpr (kScaled)
+                    product = L::mul_add(value, L::load(job.inputs[model] + at), product);
             }
-            L::store(L::load(job.sums[model] + column) + sum, job.sums[model] + column);
-            if constexpr (kWithFactors)
-                L::store(L::load(job.products[model] + column) + product,
-                         job.products[model] + column);
+            L::add(sum, job.bias[model] + column);
+            if constexpr (kScaled) L::add(product, job.weights[model] + column);
         }
     }
 }
 
-void add_column_sums(const ColumnSums& shared) {
-    with_lanes(shared.columns, [&]<class L>(L) HWY_ATTR {
-        const ColumnSums job = shared;
-        for (Index model = 0; model < job.models; ++model) {
-            if (job.factors.first != nullptr) {
-                add_columns<L, true>(job, model);
-            } else {
-                add_columns<L, false>(job, model);
-            }
-        }
-    });
+void add_weight_gradient(const WeightGradient& job) {
+    for (Index model = 0; model < job.batch.models; ++model) {
+        const Index rows = *job.batch.used_rows()[model];
+        with_lanes(job.columns, [&]<class L>(L) HWY_ATTR {
+            if (job.map == WeightGradient::Map::scale)
+                return add_columns<L, true>(job, model, rows);
+            add_columns<L, false>(job, model, rows);
+        });
+        if (job.map != WeightGradient::Map::matrix) continue;
+        multiply_one({.rows = job.input_columns,
+                      .depth = rows,
+                      .columns = job.columns,
+                      .left = job.inputs[model],
+                      .right = job.output_gradients[model],
+                      .out = job.weights[model],
+                      .left_transposed = true,
+                      .accumulate = true});
+    }
 }

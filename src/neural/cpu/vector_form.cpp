@@ -32,20 +32,24 @@ HWY_NOINLINE void run_models(
     const Arguments arguments) {  // NOLINT(performance-unnecessary-value-param)
     const Extent extent = arguments.extent();
     for (Index model = 0; model < extent.models; ++model)
-        run<L>(arguments, {model, 0, extent.parts, 0, L::kCount});
+        run<L>(arguments, {model, 0, extent.parts_of(model), 0, L::kCount});
 }
 
 void launch(const Kernel& kernel) {
     std::visit(
         [](const auto& arguments) HWY_ATTR {
-            with_lanes(arguments.extent().columns,
-                       [&]<class L>(L) HWY_ATTR { run_models<L>(arguments); });
+            with_shape(
+                arguments, [](const auto& preset) HWY_ATTR { run_models<Lanes<kWidest>>(preset); },
+                [](const auto& other) HWY_ATTR {
+                    with_lanes(other.extent().columns,
+                               [&]<class L>(L) HWY_ATTR { run_models<L>(other); });
+                });
         },
         kernel);
 }
 
 const VectorForm* target_form() {
-    static constexpr VectorForm kForm{HWY_TARGET, launch, multiply, add_column_sums};
+    static constexpr VectorForm kForm{HWY_TARGET, launch, multiply, add_weight_gradient};
     return &kForm;
 }
 

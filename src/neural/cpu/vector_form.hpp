@@ -10,7 +10,7 @@ struct VectorForm {
     void (*launch)(const Kernel&);
     /// A transposed `right` needs `scratch` of its size.
     void (*multiply)(const Product&, float* scratch);
-    void (*add_column_sums)(const ColumnSums&);
+    void (*add_weight_gradient)(const WeightGradient&);
 };
 
 /// For the best instruction set that this processor has.

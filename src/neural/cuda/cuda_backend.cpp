@@ -12,17 +12,17 @@
 #include <cstdint>
 #include <cstring>
 #include <mutex>
-#include <stdexcept>
 #include <string>
 
 #include "neural/cuda/launch.hpp"
+#include "neural/engine/faults.hpp"
 
 namespace pathsweep::neural {
 namespace {
 
 void check(ncclResult_t result) {
     if (result == ncclSuccess) return;
-    throw std::runtime_error(
+    throw DeviceFault(
         std::string("NCCL: ") + ncclGetErrorString(result) + "\n  " + ncclGetLastError(nullptr) +
         "\n  each rank of a group needs a GPU of its own; or set run.ranks_per_task=1");
 }
@@ -36,22 +36,17 @@ void despite_errors(const std::function<void()>& clean_up) {
 }
 
 /// Runs a step as it is at first, which lets cuBLAS and NCCL set themselves up, and then
-/// captures it: launching its hundreds of kernels one by one would cost more than they take.
+/// captures it: launching its many kernels one by one would cost more than they take.
 class CapturedStep {
 public:
     explicit CapturedStep(std::function<void()> step) : step_(std::move(step)) {}
 
-    void run() try {
+    void run() {
         constexpr int kPlainSteps = 2;
         if (++calls_ <= kPlainSteps) return step_();
         if (!graph_) capture();
         graph_->replay();
         limit_queue();
-    } catch (const c10::AcceleratorError& error) {
-        // Graphs and kernels' stacks take memory that LibTorch's allocator does not see.
-        TORCH_CHECK_WITH(OutOfMemoryError, error.get_error_code() != cudaErrorMemoryAllocation,
-                         "the GPU is out of memory");
-        throw;
     }
 
 private:
@@ -88,7 +83,10 @@ private:
     std::array<at::cuda::CUDAEvent, 2> stretch_ends_{kSleeping, kSleeping};
 };
 
+/// Until a thread has chosen its GPU, any call may open a context on GPU 0. That would take memory
+/// from the rank that works there, or fail if the site gives each GPU to one process.
 at::Device initialised(int gpu) {
+    C10_CUDA_CHECK(cudaSetDevice(gpu));
     at::globalContext().lazyInitDevice(at::kCUDA);
     return {at::kCUDA, static_cast<at::DeviceIndex>(gpu)};
 }
@@ -107,9 +105,9 @@ public:
         });
     }
 
-    void launch(const Kernel& kernel) const override {
-        C10_CUDA_CHECK(launch_threads(kernel, c10::cuda::getCurrentCUDAStream()));
-    }
+    void launch(const Kernel& kernel) const override { run(kernel); }
+    void multiply(const Product& product) const override { run(product); }
+    void add_weight_gradients(std::span<const WeightGradient> jobs) const override { run(jobs); }
 
     [[nodiscard]] std::function<void()> repeating(std::function<void()> step) const override {
         return [captured = std::make_shared<CapturedStep>(std::move(step))] { captured->run(); };
@@ -133,6 +131,11 @@ public:
     }
 
 private:
+    template <class Work>
+    static void run(const Work& work) {
+        C10_CUDA_CHECK(enqueue(work, c10::cuda::getCurrentCUDAStream()));
+    }
+
     // LibTorch allows a process one capture at a time, and its caches serve all threads.
     static inline std::mutex turn;
     std::scoped_lock<std::mutex> turn_{turn};
@@ -148,7 +151,7 @@ int gpu_count() {
 }
 
 GpuDescription describe_gpu(int gpu) {
-    const c10::cuda::CUDAGuard on_gpu(initialised(gpu));
+    initialised(gpu);
     cudaDeviceProp properties{};
     C10_CUDA_CHECK(cudaGetDeviceProperties(&properties, gpu));
     GpuDescription description{.name = properties.name};
@@ -157,6 +160,10 @@ GpuDescription describe_gpu(int gpu) {
     return description;
 }
 
-std::unique_ptr<Backend> make_cuda_backend(int gpu) { return std::make_unique<CudaBackend>(gpu); }
+std::unique_ptr<Backend> make_cuda_backend(int gpu) try {
+    return std::make_unique<CudaBackend>(gpu);
+} catch (const c10::Error& error) {
+    throw DeviceFault(first_line(error));
+}
 
 }  // namespace pathsweep::neural

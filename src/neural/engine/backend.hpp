@@ -39,8 +39,7 @@ struct Array {
     [[nodiscard]] T* data() const { return static_cast<T*>(bytes.data_ptr()); }
 };
 
-/// Where the kernels run. What is defined here goes through ATen, and so suits any device.
-/// One thread makes it, uses it and destroys it.
+/// Where the kernels run. One thread makes it, uses it and destroys it.
 class Backend {
 public:
     explicit Backend(at::Device device);
@@ -49,11 +48,12 @@ public:
     Backend& operator=(const Backend&) = delete;
 
     virtual void launch(const Kernel& kernel) const = 0;
-    virtual void multiply(const Product& product) const;
-    virtual void add_column_sums(const ColumnSums& job) const;
+    virtual void multiply(const Product& product) const = 0;
+    /// The jobs may run at once, so no two may add to the same weights.
+    virtual void add_weight_gradients(std::span<const WeightGradient> jobs) const = 0;
 
-    /// Whether a kernel is called for each part and column, rather than once for each model.
-    [[nodiscard]] virtual bool has_threads() const { return true; }
+    /// Whether a kernel's parts run at once, as on a GPU, rather than one after another.
+    [[nodiscard]] virtual bool has_warps() const { return true; }
 
     /// Floats that are not initialised.
     [[nodiscard]] virtual Tensor empty(at::IntArrayRef shape) const;
@@ -77,7 +77,6 @@ public:
 
 private:
     [[nodiscard]] Tensor upload_bytes(std::span<const std::byte> bytes) const;
-    [[nodiscard]] Tensor matrices(Values array, Index models, Index rows, Index columns) const;
 
     at::Device device_;
 };

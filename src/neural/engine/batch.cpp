@@ -33,7 +33,8 @@ private:
 template <class Field>
 Tensor field(const Batch& batch, std::size_t offset) {
     return batch.rows.bytes.view(c10::CppTypeToScalarType<Field>::value)
-        .view({batch.models, batch.row_count, sizeof(Row) / sizeof(Field)})
+        .view({batch.models, -1, sizeof(Row) / sizeof(Field)})
+        .narrow(1, 0, batch.row_count)
         .select(2, offset / sizeof(Field));
 }
 
@@ -46,22 +47,11 @@ Tensor Batch::slots() const {
 Tensor Batch::holds_event() const { return field<std::int64_t>(*this, offsetof(Row, event)).ge(0); }
 
 Batch padded_batch(const Backend& backend, Index models, Index segments, int length) {
-    std::vector<std::int32_t> starts(segments + 1);
-    for (Index segment = 0; segment <= segments; ++segment) starts[segment] = segment * length;
     return {.models = models,
-            .row_count = starts.back(),
+            .row_count = segments * length,
             .segment_count = segments,
-            .rows = backend.upload(std::vector<Row>(models * starts.back())),
-            .starts = backend.upload(starts)};
-}
-
-Batch without_padding(const Backend& backend, const Batch& batch) {
-    Packer packer;
-    for (Index segment = 0; segment < batch.segment_count; ++segment) {
-        const Row head = batch.rows.data()[batch.starts.data()[segment]];
-        packer.add_segment(head, head.last - head.first);
-    }
-    return packer.finish(backend);
+            .rows = backend.upload(std::vector<Row>(models * segments * length)),
+            .starts = backend.upload(std::vector<std::int32_t>(models * (segments + 1)))};
 }
 
 Piece piece_with_context(const Backend& backend, const EventLog& events, std::size_t first,

@@ -14,7 +14,11 @@ struct Batch {
     Array<std::int32_t> starts;
 
     [[nodiscard]] BatchView view() const {
-        return {models, row_count, segment_count, {rows.data(), row_count}, starts.data()};
+        return {models,
+                row_count,
+                segment_count,
+                {rows.data(), row_count},
+                {starts.data(), segment_count + 1}};
     }
 
     /// Of each row (models x rows): its slot, and whether it holds an event.
@@ -22,12 +26,8 @@ struct Batch {
     [[nodiscard]] Tensor holds_event() const;
 };
 
-/// Room for the Sample kernel to fill: a fixed shape, as a CUDA graph and a bundle need.
+/// Room for the Pack kernel to fill: a fixed shape, as a CUDA graph and a bundle need.
 [[nodiscard]] Batch padded_batch(const Backend& backend, Index models, Index segments, int length);
-
-/// The same events without their padding, for one model on a CPU. Short records make that a
-/// third or more of the rows.
-[[nodiscard]] Batch without_padding(const Backend& backend, const Batch& batch);
 
 /// The events [first, last), with up to `context` more of the same patient on each side.
 struct Piece {

@@ -2,6 +2,7 @@
 
 #include "neural/cpu/cpu_backend.hpp"
 #include "neural/engine/encoding.hpp"
+#include "neural/engine/faults.hpp"
 #include "neural/engine/training.hpp"
 
 #ifdef PATHSWEEP_CUDA
@@ -14,7 +15,7 @@ namespace {
 std::vector<Trained> train_bundle(std::span<const Trainee> bundle, const Options& options,
                                   [[maybe_unused]] Device device, Group* group) {
 #ifdef PATHSWEEP_CUDA
-    if (device.gpu) return train_on(*make_cuda_backend(*device.gpu), bundle, options, group);
+    if (device.gpu) return train_guarded(*make_cuda_backend(*device.gpu), bundle, options, group);
 #endif
     return train_on(CpuBackend(), bundle, options, group);
 }
@@ -30,7 +31,6 @@ const pathsweep::neural::Engine* pathsweep_neural_engine() {
 #ifdef PATHSWEEP_CUDA
         .gpu_count = gpu_count,
         .describe_gpu = describe_gpu,
-        .check_gpu = [](int gpu) { compare_with_cpu(*make_cuda_backend(gpu)); },
 #endif
     };
     return &kEngine;

@@ -46,6 +46,7 @@ Trainer::Trainer(const Backend& backend, const Options& options, std::span<const
         last_segment = Index{options.batch} * (group->rank() + 1) / group->size();
     }
     batch_ = padded_batch(backend, models_, last_segment - first_segment_, options.segment);
+    segments_ = backend.upload(std::vector<Segment>(models_ * batch_.segment_count));
     restore(bundle, states);
 }
 
@@ -87,16 +88,26 @@ void Trainer::restore(std::span<const Trainee> bundle, std::span<const TrainingS
 }
 
 Tensor Trainer::find_gradients() {
-    backend_.launch(Sample{batch_.view(), clocks_.data(), corpus_.offsets.data(), first_segment_});
-    const bool packs = models_ == 1 && !backend_.has_threads();
+    const Sample sample{.batch = batch_.view(),
+                        .segments = {segments_.data(), batch_.segment_count},
+                        .clocks = clocks_.data(),
+                        .offsets = corpus_.offsets.data(),
+                        .first_segment = first_segment_,
+                        .room = options_.segment};
+    backend_.launch(sample);
+    backend_.launch(Pack{sample});
+    Batch batch = batch_;
+    // One model on a CPU needs no fixed shape, so LibTorch's operations are spared the padding too.
+    if (models_ == 1 && !backend_.has_warps()) batch.row_count = *sample.batch.used_rows()[0];
     Pass pass{.backend = backend_,
               .corpus = corpus_,
-              .batch = packs ? without_padding(backend_, batch_) : batch_,
+              .batch = batch,
               .weights = values(weights_),
               .gradients = values(gradients_),
               .dropout = {.clocks = clocks_.data(), .rate = static_cast<float>(options_.dropout)}};
     const Tensor losses = batch_loss(model_, pass, options_, sharding_);
     losses.sum().backward();
+    pass.weight_gradients.finish();
     if (sharding_.sum) sharding_.sum(gradients_);
     return losses.detach();
 }

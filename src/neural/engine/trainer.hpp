@@ -54,6 +54,7 @@ private:
     Sharding sharding_;
     Index first_segment_ = 0;
     Batch batch_;
+    Array<Segment> segments_;
     Array<Clock> clocks_;
     Array<AdamRates> rates_;
     Tensor weights_, gradients_, means_, squares_;  ///< models x weights

@@ -4,12 +4,9 @@
 #include <cmath>
 #include <cstring>
 #include <numeric>
-#include <stdexcept>
 #include <string>
 
-#include "neural/cpu/cpu_backend.hpp"
 #include "neural/engine/trainer.hpp"
-#include "pathsweep/core/random.hpp"
 
 namespace pathsweep::neural {
 namespace {
@@ -97,8 +94,10 @@ Trained finish(TrainingState state, const Matrix& scales) {
     return trained;
 }
 
-std::vector<Trained> train_together(const Backend& backend, std::span<const Trainee> bundle,
-                                    const Options& options, Group* group) {
+}  // namespace
+
+std::vector<Trained> train_on(const Backend& backend, std::span<const Trainee> bundle,
+                              const Options& options, Group* group) {
     std::vector<TrainingState> states;
     int step = options.steps;  // of the model that is furthest behind
     for (const Trainee& trainee : bundle) {
@@ -128,59 +127,6 @@ std::vector<Trained> train_together(const Backend& backend, std::span<const Trai
     for (std::size_t model = 0; model < states.size(); ++model)
         results.push_back(finish(std::move(states[model]), trainer.scales(model)));
     return results;
-}
-
-/// Records of 1 to 12 events.
-EventLog trial_records() {
-    Random random(1);
-    EventLog log{.categorical = {{.vocabulary = std::vector<std::string>(20)}}};
-    for (std::size_t length = 1; length <= 12; ++length)
-        log.offsets.push_back(log.offsets.back() + length);
-    log.categorical[0].codes.resize(log.event_count());
-    std::ranges::generate(log.categorical[0].codes,
-                          [&] { return static_cast<std::int32_t>(random.below(20)); });
-    return log;
-}
-
-}  // namespace
-
-std::vector<Trained> train_on(const Backend& backend, std::span<const Trainee> bundle,
-                              const Options& options, Group* group) {
-    try {
-        return train_together(backend, bundle, options, group);
-    } catch (const c10::OutOfMemoryError&) {
-        // The other members of a group would not know to start again.
-        if (bundle.size() == 1 || group != nullptr) throw;
-    }
-    std::vector<Trained> results =
-        train_on(backend, bundle.first(bundle.size() / 2), options, group);
-    std::ranges::move(train_on(backend, bundle.subspan(bundle.size() / 2), options, group),
-                      std::back_inserter(results));
-    return results;
-}
-
-void compare_with_cpu(const Backend& backend) {
-    const EventLog events = trial_records();
-    const std::array<Trainee, 2> bundle{{{&events, 1}, {&events, 2}}};
-    const auto one_step = [&](const Backend& where) {
-        Trainer trainer(where, {.batch = 16, .steps = 1}, bundle, std::array<TrainingState, 2>(),
-                        nullptr);
-        const Tensor losses = trainer.find_gradients().cpu();
-        return std::pair(losses, trainer.gradients().cpu());
-    };
-    const auto [losses, gradients] = one_step(backend);
-    const auto [cpu_losses, cpu_gradients] = one_step(CpuBackend());
-    const auto error = [](const Tensor& found, const Tensor& expected) {
-        return found.sub(expected).norm().div(expected.norm()).item<double>();
-    };
-    const double loss_error = error(losses, cpu_losses);
-    const double gradient_error = error(gradients, cpu_gradients);
-    // Rounding can move one value across a ReLU's kink, so gradients get more room. NaN fails.
-    if (loss_error < 1e-4 && gradient_error < 1e-2) return;
-    throw std::runtime_error(
-        "the GPU disagrees with the CPU on one training step (relative errors: loss " +
-        std::to_string(loss_error) + ", gradients " + std::to_string(gradient_error) +
-        ")\n  its results cannot be trusted; use --device cpu or another node");
 }
 
 }  // namespace pathsweep::neural

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <variant>
 
 // What each kernel reads and writes: plain row-major arrays on the device, a row an event.
@@ -26,10 +27,16 @@ using Values = PerModel<float>;
 /// A kernel's work: for each model, independent parts (rows or segments) of independent columns.
 struct Extent {
     Index models, parts, columns;
-    bool whole_rows = false;  ///< one thread must do all of a part's columns
+    bool whole_rows = false;  ///< one call must do all of a part's columns
+    /// Where the parts are rows: how many of each model's hold events. The rest are left alone.
+    PerModel<const std::int32_t> used_parts;
+
+    [[nodiscard]] constexpr Index parts_of(Index model) const {
+        return used_parts.first != nullptr ? *used_parts[model] : parts;
+    }
 };
 
-/// What one call of a kernel does: all of a model on a CPU, one part and column in a CUDA thread.
+/// What one call of a kernel does: all of a model on a CPU, one part on a GPU.
 struct Share {
     Index model;
     Index first, last;  ///< parts
@@ -44,10 +51,19 @@ struct Row {
     std::int32_t position;
 };
 
+/// Each model's segments lie end to end, and all of its padding comes after them. Short records
+/// make half of a batch padding, which no kernel reads or writes.
 struct BatchView {
     Index models, row_count, segment_count;
     PerModel<Row> rows;
-    const std::int32_t* starts;  ///< segment s and its padding are rows [starts[s], starts[s + 1])
+    PerModel<std::int32_t> starts;  ///< segment s is rows [starts[s], starts[s + 1])
+
+    [[nodiscard]] constexpr PerModel<const std::int32_t> used_rows() const {
+        return {starts.first + segment_count, starts.stride};
+    }
+    [[nodiscard]] constexpr Extent by_rows(Index columns, bool whole_rows = false) const {
+        return {models, row_count, columns, whole_rows, used_rows()};
+    }
 };
 
 /// How far a model's training has come. It stays on the device, so no step waits for the host.
@@ -65,15 +81,26 @@ struct Dropout {
     float rate = 0;
 };
 
+/// Consecutive events of one patient.
+struct Segment {
+    std::int64_t first_event;
+    std::int32_t length;
+};
+
 /// Draws each segment's patient and then its start, both uniformly.
 struct Sample {
     BatchView batch;
+    PerModel<Segment> segments;
     const Clock* clocks;
     const std::int64_t* offsets;  ///< as in EventLog
     Index first_segment;          ///< of this rank's shard
+    std::int32_t room;            ///< the most events in a segment
 
     [[nodiscard]] constexpr Extent extent() const { return {batch.models, batch.segment_count, 1}; }
 };
+
+/// Lays the sampled segments end to end, as the batch's rows and starts.
+struct Pack : Sample {};
 
 /// One variable of one event. Its vector is table[row] + value x table[0], or zeros if missing.
 struct Feature {
@@ -89,7 +116,7 @@ struct Lookup {
     Values tables;
     Values joined;  ///< rows x variables x width
 
-    [[nodiscard]] constexpr Extent extent() const { return {batch.models, batch.row_count, width}; }
+    [[nodiscard]] constexpr Extent extent() const { return batch.by_rows(width); }
 };
 
 struct LookupBackward {
@@ -106,7 +133,7 @@ struct AddPositions {
     Index width;
     Values vectors;
 
-    [[nodiscard]] constexpr Extent extent() const { return {batch.models, batch.row_count, 1}; }
+    [[nodiscard]] constexpr Extent extent() const { return batch.by_rows(1); }
 };
 
 /// Multi-head attention within each segment. Value d of head h is in column d * heads + h, so
@@ -115,35 +142,56 @@ struct Attention {
     BatchView batch;
     Index width, heads, window;
     bool skip_diagonal;
-    Index reach;        ///< offsets are clipped to [-reach, reach]
-    Values relative;    ///< (2 * reach + 1) x (width / heads), shared by the heads
-    Values queries;     ///< rows x width
-    Values memory;      ///< rows x (2 * width): keys, then values
-    Values out;         ///< rows x width; zero where a row may attend to nothing
-    Values log_totals;  ///< rows x heads: base-2 logarithms of the softmax's denominators
+    Index reach;           ///< offsets are clipped to [-reach, reach]
+    Index relative_count;  ///< the values in `relative`
+    Values relative;       ///< (2 * reach + 1) x (width / heads), shared by the heads
+    Values queries;        ///< rows x width
+    Values memory;         ///< rows x (2 * width): keys, then values
+    Values out;            ///< rows x width; zero where a row may attend to nothing
+    Values log_totals;     ///< rows x heads: base-2 logarithms of the softmax's denominators
 
-    [[nodiscard]] constexpr Extent extent() const { return {batch.models, batch.row_count, heads}; }
+    [[nodiscard]] constexpr const Attention& shape() const { return *this; }
+    [[nodiscard]] constexpr Extent extent() const { return batch.by_rows(heads); }
 };
 
 struct AttentionBackward {
     Attention forward;
-    Values out, queries, memory;
-    /// For each call's share: (2 * reach + 1) x width, not yet summed over the heads.
-    Values relative_parts;
+    Values out, queries, memory;  ///< gradients
+    /// The gradient of `forward.relative` is a sum over all rows. Atomic additions would be the
+    /// simplest way to it, but their order, and so its last bits, would differ from run to run.
+    /// So a GPU writes each row's part of it to `relative_parts` (rows x relative_count), for a
+    /// WeightGradient. A CPU keeps each head's part there (relative_count x heads), and adds those
+    /// to `relative` itself.
+    Values relative_parts, relative;
 
+    [[nodiscard]] constexpr const Attention& shape() const { return forward; }
     [[nodiscard]] constexpr Extent extent() const {
-        return {forward.batch.models, forward.batch.segment_count, forward.heads};
+        return forward.batch.by_rows(forward.heads, true);
     }
 };
 
-/// Adds AttentionBackward's `relative_parts` to the gradient. Atomic additions would be simpler,
-/// but their order, and so the result's last bits, would differ from run to run.
-struct SumRelative {
-    Index models, shares, entries, heads;
-    Values parts, gradient;
+/// Attention or its backward pass, with the heads and the values of each known to the compiler.
+/// They then stay in registers. Both are 0 where they are known only at run time.
+template <class Arguments, int kHeads, int kValues>
+struct Shaped : Arguments {};
 
-    [[nodiscard]] constexpr Extent extent() const { return {models, entries, heads, true}; }
-};
+/// Calls `preset` with Shaped arguments if the kernel is attention in one of the presets' shapes.
+/// Otherwise it calls `other`, with the arguments that run<L>() takes.
+template <class Arguments, class Preset, class Other>
+void with_shape(const Arguments& arguments, const Preset& preset, const Other& other) {
+    if constexpr (std::is_same_v<Arguments, Attention> ||
+                  std::is_same_v<Arguments, AttentionBackward>) {
+        const auto has = [&](Index heads, Index values) {
+            return arguments.shape().heads == heads && arguments.shape().width == heads * values;
+        };
+        if (has(16, 4)) return preset(Shaped<Arguments, 16, 4>{arguments});
+        if (has(16, 8)) return preset(Shaped<Arguments, 16, 8>{arguments});
+        if (has(32, 8)) return preset(Shaped<Arguments, 32, 8>{arguments});
+        other(Shaped<Arguments, 0, 0>{arguments});
+    } else {
+        other(arguments);
+    }
+}
 
 /// out = layer_norm(residual + dropout(branch)).
 struct ResidualNorm {
@@ -155,9 +203,7 @@ struct ResidualNorm {
     Values inverse_deviations;  ///< rows
     Values residual, branch, out;
 
-    [[nodiscard]] constexpr Extent extent() const {
-        return {batch.models, batch.row_count, width, true};
-    }
+    [[nodiscard]] constexpr Extent extent() const { return batch.by_rows(width, true); }
 };
 
 /// `residual`, `branch` and `out` are gradients here.
@@ -170,7 +216,7 @@ struct Activate {
     Dropout dropout;
     Values values;
 
-    [[nodiscard]] constexpr Extent extent() const { return {batch.models, batch.row_count, width}; }
+    [[nodiscard]] constexpr Extent extent() const { return batch.by_rows(width); }
 };
 
 struct ActivateBackward : Activate {
@@ -183,9 +229,7 @@ struct StepDistances {
     Index width;
     Values rows, distances;
 
-    [[nodiscard]] constexpr Extent extent() const {
-        return {batch.models, batch.row_count, width, true};
-    }
+    [[nodiscard]] constexpr Extent extent() const { return batch.by_rows(width, true); }
 };
 
 struct StloTerms {
@@ -258,28 +302,36 @@ struct Adam {
     [[nodiscard]] constexpr Extent extent() const { return {models, 1, count}; }
 };
 
-using Kernel =
-    std::variant<Sample, Lookup, LookupBackward, AddPositions, Attention, AttentionBackward,
-                 SumRelative, ResidualNorm, ResidualNormBackward, Activate, ActivateBackward,
-                 StepDistances, Stlo, StloBackward, Tick, Adam>;
+using Kernel = std::variant<Sample, Pack, Lookup, LookupBackward, AddPositions, Attention,
+                            AttentionBackward, ResidualNorm, ResidualNormBackward, Activate,
+                            ActivateBackward, StepDistances, Stlo, StloBackward, Tick, Adam>;
 
-// A GPU does the last two with its own libraries.
+// The rest is matrix arithmetic, which a CPU and a GPU each divide into tiles in their own way.
 
 /// out = left x right, plus `bias` in every row, or plus what `out` held if `accumulate`.
+/// `left` and `out` have a row for each of the batch's.
 struct Product {
-    Index models, rows, depth, columns;
+    BatchView batch;
+    Index depth, columns;
     Values left, right, out;
-    bool left_transposed = false;   ///< stored as depth x rows
-    bool right_transposed = false;  ///< stored as columns x depth
     Values bias;
+    bool right_transposed = false;  ///< stored as columns x depth
     bool accumulate = false;
 };
 
-/// Adds the sums of `values` to `sums`, and those of values x factors, if given, to `products`.
-struct ColumnSums {
-    Index models, rows, columns;
-    Values values, sums;
-    Values factors, products;
+/// Adds sums over the batch's rows to the gradients of weights that map `inputs` to outputs.
+struct WeightGradient {
+    enum class Map : std::uint8_t {
+        shift,  ///< outputs = bias
+        scale,  ///< outputs = inputs x weights + bias, column by column
+        matrix  ///< outputs = inputs x weights + bias, as matrices
+    };
+
+    BatchView batch;
+    Map map;
+    Index input_columns, columns;
+    Values inputs, output_gradients;
+    Values weights, bias;  ///< gradients
 };
 
 }  // namespace pathsweep::neural

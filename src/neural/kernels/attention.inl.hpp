@@ -46,40 +46,7 @@ public:
         L::store(highest + L::log2(total), log_total());
     }
 
-    PATHSWEEP_KERNEL void backward(const AttentionBackward& gradients, float* for_relative) const {
-        float* const for_memory = gradients.memory[model_];
-        const Floats normaliser = L::load(log_total());
-        Floats pull[kCapacity];
-        Floats for_query[kCapacity];
-        Floats mean_pull = L::all(0);
-        for (int d = 0; d < values(); ++d) {
-            pull[d] = L::load(gradients.out[model_] + own(d));
-            mean_pull = L::mul_add(pull[d], L::load(attention_.out[model_] + own(d)), mean_pull);
-            for_query[d] = L::all(0);
-        }
-        for (Index key = first_; key < last_; ++key) {
-            if (key == skipped_) continue;
-            const Floats probability = L::exp2(score(key) - normaliser);
-            Floats key_pull = L::all(0) - mean_pull;
-            for (int d = 0; d < values(); ++d)
-                key_pull = L::mul_add(pull[d], L::load(memory_ + value_at(key, d)), key_pull);
-            const Floats for_score = probability * key_pull;
-            for (int d = 0; d < values(); ++d)
-                for_query[d] = L::mul_add(for_score, placed_key(key, d), for_query[d]);
-            // query_ is in bits, and already holds the scale.
-            const Floats in_nats = for_score * L::all(std::numbers::ln2_v<float>);
-            for (int d = 0; d < values(); ++d) {
-                add_product(probability, pull[d], for_memory + value_at(key, d));
-                add_product(in_nats, query_[d], for_memory + key_at(key, d));
-                add_product(in_nats, query_[d],
-                            for_relative + offset(key) * heads() * values() + column(d));
-            }
-        }
-        for (int d = 0; d < values(); ++d)
-            L::store(for_query[d] * L::all(scale_), gradients.queries[model_] + own(d));
-    }
-
-private:
+protected:
     PATHSWEEP_KERNEL Index heads() const { return kHeads > 0 ? kHeads : attention_.heads; }
     PATHSWEEP_KERNEL Index values() const {
         return kValues > 0 ? kValues : attention_.width / attention_.heads;
@@ -107,9 +74,6 @@ private:
         for (int d = 0; d < values(); ++d) sum = L::mul_add(query_[d], placed_key(key, d), sum);
         return sum;
     }
-    static PATHSWEEP_KERNEL void add_product(Floats a, Floats b, float* to) {
-        L::store(L::mul_add(a, b, L::load(to)), to);
-    }
 
     const Attention& attention_;
     Index model_, row_, head_, first_, last_, skipped_;
@@ -119,8 +83,102 @@ private:
     Floats query_[kCapacity];
 };
 
+/// A query with the gradient of its output.
 template <class L, int kHeads, int kValues>
-PATHSWEEP_KERNEL void attend(const Attention& attention, Share share) {
+class QueryBackward : Query<L, kHeads, kValues> {
+    using Base = Query<L, kHeads, kValues>;
+    using Floats = typename L::Floats;
+    using Base::attention_, Base::model_, Base::row_, Base::head_, Base::first_, Base::last_,
+        Base::skipped_, Base::values, Base::own, Base::key_at, Base::value_at;
+
+public:
+    PATHSWEEP_KERNEL QueryBackward(const AttentionBackward& gradients, Index model, Index row,
+                                   Index head)
+        : Base(gradients.forward, model, row, head),
+          gradients_(gradients),
+          normaliser_(L::load(this->log_total())),
+          mean_pull_(L::all(0)) {
+        for (int d = 0; d < values(); ++d) {
+            pull_[d] = L::load(gradients.out[model] + own(d));
+            mean_pull_ = L::mul_add(pull_[d], L::load(attention_.out[model] + own(d)), mean_pull_);
+        }
+    }
+
+    /// Writes the query's gradient, and adds to that of the relative positions. A CPU, which takes
+    /// the queries one after another, also adds to the gradients of each key and value.
+    PATHSWEEP_KERNEL void spread_over_keys(float* for_relative) const {
+        Floats for_query[Base::kCapacity];
+        for (int d = 0; d < values(); ++d) for_query[d] = L::all(0);
+        for (Index key = first_; key < last_; ++key) {
+            if (key == skipped_) continue;
+            const Link link = link_to(key);
+            for (int d = 0; d < values(); ++d)
+                for_query[d] = L::mul_add(link.for_score, this->placed_key(key, d), for_query[d]);
+            for (int d = 0; d < values(); ++d) {
+                const Index entry = this->offset(key) * values() + d;
+                if constexpr (L::kInWarp) {
+                    L::add_to_entry(L::sum(for_key(link, d)), for_relative, entry);
+                } else {
+                    L::add(for_value(link, d), gradients_.memory[model_] + value_at(key, d));
+                    L::add(for_key(link, d), gradients_.memory[model_] + key_at(key, d));
+                    L::add(for_key(link, d), for_relative + entry * this->heads() + head_);
+                }
+            }
+        }
+        for (int d = 0; d < values(); ++d)
+            L::store(for_query[d] * L::all(this->scale_), gradients_.queries[model_] + own(d));
+    }
+
+    /// Writes the gradients of this row's key and value. On a GPU the queries run at once, so each
+    /// key sums its own gradients in registers. The mask is symmetric: the rows that attend to
+    /// this one are those that it attends to.
+    PATHSWEEP_KERNEL void gather_from_queries() const {
+        Floats keys[Base::kCapacity];
+        Floats mixed[Base::kCapacity];
+        for (int d = 0; d < values(); ++d) keys[d] = mixed[d] = L::all(0);
+        for (Index row = first_; row < last_; ++row) {
+            if (row == skipped_) continue;
+            const QueryBackward query(gradients_, model_, row, head_);
+            const Link link = query.link_to(row_);
+            for (int d = 0; d < values(); ++d) {
+                keys[d] += query.for_key(link, d);
+                mixed[d] += query.for_value(link, d);
+            }
+        }
+        for (int d = 0; d < values(); ++d) {
+            L::store(keys[d], gradients_.memory[model_] + key_at(row_, d));
+            L::store(mixed[d], gradients_.memory[model_] + value_at(row_, d));
+        }
+    }
+
+private:
+    /// Between this query and one key: its share of the attention, and the gradient of its score.
+    struct Link {
+        Floats probability, for_score;
+    };
+
+    PATHSWEEP_KERNEL Link link_to(Index key) const {
+        const Floats probability = L::exp2(this->score(key) - normaliser_);
+        Floats key_pull = L::all(0) - mean_pull_;
+        for (int d = 0; d < values(); ++d)
+            key_pull = L::mul_add(pull_[d], L::load(this->memory_ + value_at(key, d)), key_pull);
+        return {probability, probability * key_pull};
+    }
+    /// query_ is in bits, and already holds the scale.
+    PATHSWEEP_KERNEL Floats for_key(const Link& link, int d) const {
+        return link.for_score * L::all(std::numbers::ln2_v<float>) * this->query_[d];
+    }
+    PATHSWEEP_KERNEL Floats for_value(const Link& link, int d) const {
+        return link.probability * pull_[d];
+    }
+
+    const AttentionBackward& gradients_;
+    Floats normaliser_, mean_pull_;
+    Floats pull_[Base::kCapacity];
+};
+
+template <class L, int kHeads, int kValues>
+PATHSWEEP_KERNEL void run(const Shaped<Attention, kHeads, kValues>& attention, Share share) {
     for (Index row = share.first; row < share.last; ++row) {
         for (Index head = share.column; head < attention.heads; head += share.column_step) {
             Query<L, kHeads, kValues>(attention, share.model, row, head).forward();
@@ -128,67 +186,46 @@ PATHSWEEP_KERNEL void attend(const Attention& attention, Share share) {
     }
 }
 
-/// Zeroes the columns of this share's heads.
-template <class L>
-PATHSWEEP_KERNEL void clear_heads(float* values, Index count, Index heads, Share share) {
-    for (Index first = 0; first < count; first += heads) {
-        for (Index head = share.column; head < heads; head += share.column_step)
-            L::store(L::all(0), values + first + head);
+template <class L, int kHeads, int kValues>
+    requires(L::kInWarp)
+PATHSWEEP_KERNEL void run(const Shaped<AttentionBackward, kHeads, kValues>& gradients,
+                          Share share) {
+    const Attention& attention = gradients.forward;
+    const Index entries = attention.relative_count;
+    float* const for_relative = gradients.relative_parts[share.model] + share.first * entries;
+    L::clear_entries(for_relative, entries);
+    for (Index head = 0; head < attention.heads; head += L::kCount) {
+        const QueryBackward<L, kHeads, kValues> query(gradients, share.model, share.first, head);
+        query.spread_over_keys(for_relative);
+        query.gather_from_queries();
     }
 }
 
 template <class L, int kHeads, int kValues>
-PATHSWEEP_KERNEL void attend(const AttentionBackward& gradients, Share share) {
+    requires(!L::kInWarp)
+PATHSWEEP_KERNEL void run(const Shaped<AttentionBackward, kHeads, kValues>& gradients,
+                          Share share) {
     const Attention& attention = gradients.forward;
-    const Index relative_count = (2 * attention.reach + 1) * attention.width;
-    float* const for_relative =
-        gradients.relative_parts[share.model] + share.first * relative_count;
-    clear_heads<L>(for_relative, relative_count, attention.heads, share);
-    for (Index segment = share.first; segment < share.last; ++segment) {
-        const Index first = attention.batch.starts[segment];
-        const Index last = attention.batch.starts[segment + 1];
-        clear_heads<L>(gradients.memory[share.model] + first * 2 * attention.width,
-                       (last - first) * 2 * attention.width, attention.heads, share);
-        for (Index head = share.column; head < attention.heads; head += share.column_step) {
+    const Index entries = attention.relative_count;
+    float* const for_relative = gradients.relative_parts[share.model];
+    std::fill_n(for_relative, entries * attention.heads, 0.0F);
+    const std::int32_t* starts = attention.batch.starts[share.model];
+    for (Index segment = 0; segment < attention.batch.segment_count; ++segment) {
+        const Index first = starts[segment];
+        const Index last = starts[segment + 1];
+        std::fill_n(gradients.memory[share.model] + first * 2 * attention.width,
+                    (last - first) * 2 * attention.width, 0.0F);
+        for (Index head = 0; head < attention.heads; head += L::kCount) {
             for (Index row = first; row < last; ++row) {
-                Query<L, kHeads, kValues>(attention, share.model, row, head)
-                    .backward(gradients, for_relative);
+                QueryBackward<L, kHeads, kValues>(gradients, share.model, row, head)
+                    .spread_over_keys(for_relative);
             }
         }
     }
-}
-
-template <class L, class Arguments>
-PATHSWEEP_KERNEL void attend_by_width(const Arguments& arguments, const Attention& shape,
-                                      Share share) {
-    if constexpr (L::kIsWidest) {  // the presets' shapes then stay in registers
-        if (shape.heads == 16 && shape.width == 64) return attend<L, 16, 4>(arguments, share);
-        if (shape.heads == 16 && shape.width == 128) return attend<L, 16, 8>(arguments, share);
-        if (shape.heads == 32 && shape.width == 256) return attend<L, 32, 8>(arguments, share);
-    }
-    attend<L, 0, 0>(arguments, share);
-}
-
-template <class L>
-PATHSWEEP_KERNEL void run(const Attention& attention, Share share) {
-    attend_by_width<L>(attention, attention, share);
-}
-
-template <class L>
-PATHSWEEP_KERNEL void run(const AttentionBackward& gradients, Share share) {
-    attend_by_width<L>(gradients, gradients.forward, share);
-}
-
-template <class L>
-PATHSWEEP_KERNEL void run(const SumRelative& relative, Share share) {
-    for (Index entry = share.first; entry < share.last; ++entry) {
+    for (Index entry = 0; attention.reach > 0 && entry < entries; ++entry) {
         auto sum = L::all(0);
-        for (Index part = 0; part < relative.shares; ++part) {
-            const float* heads =
-                relative.parts[share.model] + (part * relative.entries + entry) * relative.heads;
-            for (Index head = 0; head < relative.heads; head += L::kCount)
-                sum += L::load(heads + head);
-        }
-        relative.gradient[share.model][entry] += L::sum(sum);
+        for (Index head = 0; head < attention.heads; head += L::kCount)
+            sum += L::load(for_relative + entry * attention.heads + head);
+        gradients.relative[share.model][entry] += L::sum(sum);
     }
 }

@@ -8,23 +8,36 @@ PATHSWEEP_KERNEL void run(const Sample& sample, Share share) {
         const std::int64_t* record =
             sample.offsets + clock.first_patient + random.below(clock.patient_count);
         const std::int64_t start = record[0] + random.below(record[1] - record[0]);
-        const std::int32_t first = sample.batch.starts[segment];
-        const std::int32_t room = sample.batch.starts[segment + 1] - first;
-        const auto length =
-            static_cast<std::int32_t>(std::min<std::int64_t>(room, record[1] - start));
-        for (std::int32_t position = 0; position < room; ++position) {
-            sample.batch.rows[share.model][first + position] = {
-                position < length ? start + position : -1, first,
-                position < length ? first + length : first,
-                static_cast<std::int32_t>(sample.first_segment + segment) * room + position,
-                position};
+        sample.segments[share.model][segment] = {
+            start,
+            static_cast<std::int32_t>(std::min<std::int64_t>(sample.room, record[1] - start))};
+    }
+}
+
+template <class L>
+PATHSWEEP_KERNEL void run(const Pack& pack, Share share) {
+    const Segment* segments = pack.segments[share.model];
+    Row* rows = pack.batch.rows[share.model];
+    std::int32_t first = 0;
+    for (Index earlier = 0; earlier < share.first; ++earlier) first += segments[earlier].length;
+    for (Index index = share.first; index < share.last; ++index) {
+        const Segment segment = segments[index];
+        const std::int32_t last = first + segment.length;
+        const auto slot = static_cast<std::int32_t>((pack.first_segment + index) * pack.room);
+        for (std::int32_t position = 0; position < segment.length; ++position) {
+            rows[first + position] = {segment.first_event + position, first, last, slot + position,
+                                      position};
         }
+        // Padding fills the batch from its end, so its place follows from earlier segments too.
+        Index padding = pack.batch.row_count - (index * pack.room - first);
+        for (std::int32_t position = segment.length; position < pack.room; ++position)
+            rows[--padding] = {-1, 0, 0, slot + position, position};
+        pack.batch.starts[share.model][index + 1] = first = last;
     }
 }
 
 PATHSWEEP_KERNEL Feature feature_of(const Lookup& lookup, Index model, Index row, Index variable) {
-    const std::int64_t event = lookup.batch.rows[model][row].event;
-    return event < 0 ? Feature{-1, 0} : lookup.features[event * lookup.variables + variable];
+    return lookup.features[lookup.batch.rows[model][row].event * lookup.variables + variable];
 }
 
 template <class L>
@@ -46,23 +59,31 @@ PATHSWEEP_KERNEL void run(const Lookup& lookup, Share share) {
     }
 }
 
+/// Many rows may have one code, so one lane adds all of a column's in order. It reads several rows
+/// before it adds any, or a GPU would wait for its memory at every row.
 template <class L>
 PATHSWEEP_KERNEL void run(const LookupBackward& backward, Share share) {
+    constexpr int kRowsAhead = 8;
     const Lookup& lookup = backward.gradients;
+    const Index rows = *lookup.batch.used_rows()[share.model];
     for (Index variable = share.first; variable < share.last; ++variable) {
-        float* table = lookup.tables[share.model] + lookup.table_offsets[variable];
-        for (Index row = 0; row < lookup.batch.row_count; ++row) {
-            const Feature feature = feature_of(lookup, share.model, row, variable);
-            if (feature.row < 0) continue;
-            const float* pulls =
-                lookup.joined[share.model] + (row * lookup.variables + variable) * lookup.width;
-            for (Index column = share.column; column < lookup.width; column += share.column_step) {
-                const auto pull = L::load(pulls + column);
-                float* own = table + feature.row * lookup.width + column;
-                L::store(L::load(own) + pull, own);
-                if (feature.value == 0) continue;
-                L::store(L::mul_add(L::all(feature.value), pull, L::load(table + column)),
-                         table + column);
+        for (Index column = share.column; column < lookup.width; column += share.column_step) {
+            float* table = lookup.tables[share.model] + lookup.table_offsets[variable] + column;
+            const float* joined = lookup.joined[share.model] + variable * lookup.width + column;
+            for (Index first = 0; first < rows; first += kRowsAhead) {
+                Feature features[kRowsAhead];
+                typename L::Floats pulls[kRowsAhead];
+                for (int ahead = 0; ahead < kRowsAhead; ++ahead) {
+                    const Index row = std::min(first + ahead, rows - 1);
+                    features[ahead] = feature_of(lookup, share.model, row, variable);
+                    pulls[ahead] = L::load(joined + row * lookup.variables * lookup.width);
+                }
+                for (int ahead = 0; ahead < kRowsAhead; ++ahead) {
+                    const Feature feature = features[ahead];
+                    if (first + ahead >= rows || feature.row < 0) continue;
+                    L::add(pulls[ahead], table + feature.row * lookup.width);
+                    if (feature.value != 0) L::add(L::all(feature.value) * pulls[ahead], table);
+                }
             }
         }
     }

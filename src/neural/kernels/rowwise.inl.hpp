@@ -27,8 +27,9 @@ private:
 };
 
 // A row's statistics are a long chain of dependent steps. Taking each step for several rows
-// before the next lets a CPU overlap the chains.
-constexpr int kRowsTogether = 8;
+// before the next lets a CPU overlap the chains. A GPU overlaps warps instead.
+template <class L>
+constexpr int kRowsTogether = L::kInWarp ? 1 : 8;
 
 template <class L>
 PATHSWEEP_KERNEL void run(const ResidualNorm& norm, Share share) {
@@ -38,9 +39,10 @@ PATHSWEEP_KERNEL void run(const ResidualNorm& norm, Share share) {
     const Dropper<L> drop(norm.dropout, model);
     const float part = 1.0F / static_cast<float>(width);
     float* const out = norm.out[model];
-    for (Index first = share.first; first < share.last; first += kRowsTogether) {
-        const Index last = std::min(first + kRowsTogether, share.last);
-        float means[kRowsTogether];
+    for (Index first = share.first; first < share.last; first += kRowsTogether<L>) {
+        const Index last = std::min(first + kRowsTogether<L>, share.last);
+        float means[kRowsTogether<L>];
+        float inverses[kRowsTogether<L>];
         for (Index row = first; row < last; ++row) {
             const Index to_element = (norm.batch.rows[model][row].slot - row) * width;
             auto sum = L::all(0);
@@ -58,11 +60,12 @@ PATHSWEEP_KERNEL void run(const ResidualNorm& norm, Share share) {
                 const auto centred = L::load(out + at) - L::all(means[row - first]);
                 squares = L::mul_add(centred, centred, squares);
             }
-            norm.inverse_deviations[model][row] = 1 / std::sqrt(L::sum(squares) * part + kEpsilon);
+            inverses[row - first] = 1 / std::sqrt(L::sum(squares) * part + kEpsilon);
         }
         for (Index row = first; row < last; ++row) {
             const auto mean = L::all(means[row - first]);
-            const auto inverse = L::all(norm.inverse_deviations[model][row]);
+            const auto inverse = L::all(inverses[row - first]);
+            norm.inverse_deviations[model][row] = inverses[row - first];
             for (Index column = 0, at = row * width; column < width;
                  column += L::kCount, at += L::kCount) {
                 const auto normalised = (L::load(out + at) - mean) * inverse;
@@ -81,10 +84,10 @@ PATHSWEEP_KERNEL void run(const ResidualNormBackward& norm, Share share) {
     const Index width = norm.width;
     const Dropper<L> drop(norm.dropout, model);
     const float part = 1.0F / static_cast<float>(width);
-    for (Index first = share.first; first < share.last; first += kRowsTogether) {
-        const Index last = std::min(first + kRowsTogether, share.last);
-        float means[kRowsTogether];
-        float slopes[kRowsTogether];
+    for (Index first = share.first; first < share.last; first += kRowsTogether<L>) {
+        const Index last = std::min(first + kRowsTogether<L>, share.last);
+        float means[kRowsTogether<L>];
+        float slopes[kRowsTogether<L>];
         for (Index row = first; row < last; ++row) {
             auto sum = L::all(0);
             auto slope = L::all(0);

@@ -68,8 +68,8 @@ PATHSWEEP_KERNEL double segment_loss(const float* distances, Index count, StloTe
 template <class L>
 PATHSWEEP_KERNEL void run(const Stlo& stlo, Share share) {
     for (Index segment = share.first; segment < share.last; ++segment) {
-        const Index first = stlo.batch.starts[segment];
-        const Index steps = stlo.batch.rows[share.model][first].last - first - 1;
+        const Index first = stlo.batch.starts[share.model][segment];
+        const Index steps = stlo.batch.starts[share.model][segment + 1] - first - 1;
         stlo.losses[share.model][segment] =
             steps == 0
                 ? 0
@@ -83,13 +83,13 @@ PATHSWEEP_KERNEL void run(const StloBackward& stlo, Share share) {
     const float* pulls = stlo.pulls[share.model];
     for (Index segment = share.first; segment < share.last; ++segment) {
         const auto scale = L::all(stlo.loss_gradients[share.model][segment]);
-        const Index first = stlo.batch.starts[segment];
-        const Index last = stlo.batch.rows[share.model][first].last;
-        for (Index row = first; row < stlo.batch.starts[segment + 1]; ++row) {
+        const Index first = stlo.batch.starts[share.model][segment];
+        const Index last = stlo.batch.starts[share.model][segment + 1];
+        for (Index row = first; row < last; ++row) {
             for (Index column = share.column; column < stlo.width; column += share.column_step) {
                 const float* own = stlo.rows[share.model] + row * stlo.width + column;
                 auto gradient = L::all(0);
-                if (row > first && row < last)
+                if (row > first)
                     gradient += L::all(pulls[row - 1]) * (L::load(own) - L::load(own - stlo.width));
                 if (row + 1 < last)
                     gradient += L::all(pulls[row]) * (L::load(own) - L::load(own + stlo.width));

@@ -13,7 +13,7 @@ public:
         Tensor branch;
     };
 
-    BlockEnd(const Pass& pass, const Norm& norm, Dropout dropout)
+    BlockEnd(Pass& pass, const Norm& norm, Dropout dropout)
         : pass_(pass),
           norm_(norm),
           dropout_(dropout),
@@ -30,13 +30,15 @@ public:
         Gradients result{like_output(), like_output()};
         pass_.backend.launch(
             ResidualNormBackward{arguments(result.residual, result.branch, gradient)});
-        pass_.backend.add_column_sums({.models = pass_.batch.models,
-                                       .rows = pass_.batch.row_count,
-                                       .columns = norm_.gain.columns,
-                                       .values = values(gradient),
-                                       .sums = pass_.gradient_of(norm_.bias),
-                                       .factors = values(normalised_),
-                                       .products = pass_.gradient_of(norm_.gain)});
+        pass_.weight_gradients.add({.batch = pass_.batch.view(),
+                                    .map = WeightGradient::Map::scale,
+                                    .input_columns = norm_.gain.columns,
+                                    .columns = norm_.gain.columns,
+                                    .inputs = values(normalised_),
+                                    .output_gradients = values(gradient),
+                                    .weights = pass_.gradient_of(norm_.gain),
+                                    .bias = pass_.gradient_of(norm_.bias)},
+                                   {normalised_, gradient});
         return result;
     }
 
@@ -57,7 +59,7 @@ private:
                 .out = values(output)};
     }
 
-    const Pass& pass_;
+    Pass& pass_;
     const Norm& norm_;
     Dropout dropout_;
     Tensor normalised_;
@@ -72,7 +74,7 @@ public:
         Tensor memory;
     };
 
-    Attended(const Pass& pass, const AttentionBlock& block, Tensor queries, Tensor memory)
+    Attended(Pass& pass, const AttentionBlock& block, Tensor queries, Tensor memory)
         : pass_(pass),
           relative_(block.relative),
           queries_(std::move(queries)),
@@ -85,6 +87,7 @@ public:
                      .window = block.mask.window,
                      .skip_diagonal = block.mask.skip_diagonal,
                      .reach = relative_.rows / 2,
+                     .relative_count = relative_.rows * relative_.columns,
                      .relative = pass.value_of(relative_),
                      .queries = values(queries_),
                      .memory = values(memory_),
@@ -98,21 +101,26 @@ public:
     [[nodiscard]] Gradients backward(const Tensor& gradient) const {
         const Backend& backend = pass_.backend;
         Gradients result{backend.empty(queries_.sizes()), backend.empty(memory_.sizes())};
-        const Index shares = backend.has_threads() ? pass_.batch.segment_count : 1;
-        const Tensor parts =
-            backend.empty({pass_.batch.models, shares, relative_.rows, arguments_.width});
+        const Index entries = arguments_.relative_count;
+        const Tensor parts = backend.has_warps()
+                                 ? pass_.new_rows(entries)
+                                 : backend.empty({pass_.batch.models, entries, arguments_.heads});
         backend.launch(AttentionBackward{arguments_, values(gradient), values(result.queries),
-                                         values(result.memory), values(parts)});
-        if (relative_.rows > 1) {
-            backend.launch(SumRelative{pass_.batch.models, shares,
-                                       relative_.rows * relative_.columns, arguments_.heads,
-                                       values(parts), pass_.gradient_of(relative_)});
+                                         values(result.memory), values(parts),
+                                         pass_.gradient_of(relative_)});
+        if (backend.has_warps() && arguments_.reach > 0) {
+            pass_.weight_gradients.add({.batch = pass_.batch.view(),
+                                        .map = WeightGradient::Map::shift,
+                                        .columns = entries,
+                                        .output_gradients = values(parts),
+                                        .bias = pass_.gradient_of(relative_)},
+                                       {parts});
         }
         return result;
     }
 
 private:
-    const Pass& pass_;
+    Pass& pass_;
     Weight relative_;
     Tensor queries_, memory_, output_, log_totals_;
     Attention arguments_;

@@ -11,8 +11,7 @@ Linear::Linear(Layout& layout, Index inputs, Index outputs)
 
 Tensor Linear::forward(const Pass& pass, const Tensor& input) const {
     Tensor output = pass.new_rows(matrix.columns);
-    pass.backend.multiply({.models = pass.batch.models,
-                           .rows = pass.batch.row_count,
+    pass.backend.multiply({.batch = pass.batch.view(),
                            .depth = matrix.rows,
                            .columns = matrix.columns,
                            .left = values(input),
@@ -22,25 +21,19 @@ Tensor Linear::forward(const Pass& pass, const Tensor& input) const {
     return output;
 }
 
-Tensor Linear::backward(const Pass& pass, const Tensor& input, const Tensor& gradient,
-                        Tensor sum) const {
-    const Index models = pass.batch.models;
-    const Index rows = pass.batch.row_count;
-    pass.backend.add_column_sums(
-        {models, rows, matrix.columns, values(gradient), pass.gradient_of(bias)});
-    pass.backend.multiply({.models = models,
-                           .rows = matrix.rows,
-                           .depth = rows,
-                           .columns = matrix.columns,
-                           .left = values(input),
-                           .right = values(gradient),
-                           .out = pass.gradient_of(matrix),
-                           .left_transposed = true,
-                           .accumulate = true});
+Tensor Linear::backward(Pass& pass, const Tensor& input, const Tensor& gradient, Tensor sum) const {
+    pass.weight_gradients.add({.batch = pass.batch.view(),
+                               .map = WeightGradient::Map::matrix,
+                               .input_columns = matrix.rows,
+                               .columns = matrix.columns,
+                               .inputs = values(input),
+                               .output_gradients = values(gradient),
+                               .weights = pass.gradient_of(matrix),
+                               .bias = pass.gradient_of(bias)},
+                              {input, gradient});
     const bool accumulate = sum.defined();
     if (!accumulate) sum = pass.new_rows(matrix.rows);
-    pass.backend.multiply({.models = models,
-                           .rows = rows,
+    pass.backend.multiply({.batch = pass.batch.view(),
                            .depth = matrix.columns,
                            .columns = matrix.rows,
                            .left = values(gradient),

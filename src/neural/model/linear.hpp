@@ -14,7 +14,7 @@ struct Linear {
     [[nodiscard]] Tensor forward(const Pass& pass, const Tensor& input) const;
 
     /// Adds to the weights' gradients. Returns the input's, added to `sum` if that is given.
-    [[nodiscard]] Tensor backward(const Pass& pass, const Tensor& input, const Tensor& gradient,
+    [[nodiscard]] Tensor backward(Pass& pass, const Tensor& input, const Tensor& gradient,
                                   Tensor sum = {}) const;
 };
 

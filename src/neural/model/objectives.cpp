@@ -22,6 +22,11 @@ Tensor present_rows(const Pass& pass) {
     return pass.batch.holds_event().to(at::kFloat).unsqueeze(2);
 }
 
+/// No kernel writes the padding, and whatever it holds must not reach LibTorch's operations.
+Tensor with_zero_padding(const Pass& pass, const Tensor& rows) {
+    return rows.masked_fill(pass.batch.holds_event().logical_not().unsqueeze(2), 0);
+}
+
 /// The rows of every member's shard. Gradients flow to this member's alone.
 Tensor whole_batch(const Pass& pass, const Options& options, const Sharding& sharding,
                    const Tensor& rows) {
@@ -37,8 +42,12 @@ Tensor whole_batch(const Pass& pass, const Options& options, const Sharding& sha
 /// An objective that compares two dropout passes, by statistics of the whole batch.
 Tensor two_view_loss(const Model& model, Pass& pass, const Options& options,
                      const Sharding& sharding, const Tensor& vectors) {
-    const Tensor first = whole_batch(pass, options, sharding, model.encode(pass, vectors));
-    const Tensor second = whole_batch(pass, options, sharding, model.encode(pass, vectors));
+    const auto view = [&] {
+        return whole_batch(pass, options, sharding,
+                           with_zero_padding(pass, model.encode(pass, vectors)));
+    };
+    const Tensor first = view();
+    const Tensor second = view();
     const Tensor present = whole_batch(pass, options, sharding, present_rows(pass));
     const Tensor loss =
         (options.objective == Objective::simcse ? simcse : barlow_twins)(first, second, present);
@@ -48,11 +57,10 @@ Tensor two_view_loss(const Model& model, Pass& pass, const Options& options,
 
 Tensor reconstruction_loss(const Pass& pass, const Sharding& sharding, const Tensor& decoded,
                            const Tensor& vectors) {
-    const Tensor present = present_rows(pass).squeeze(2);
-    const Tensor count = present.sum(1);
+    const Tensor count = present_rows(pass).sum({1, 2});
     if (sharding.members > 1) sharding.sum(count);
     // A target that could move would be met by making all events alike.
-    return ((decoded - vectors.detach()).square().mean(2) * present).sum(1) / count;
+    return with_zero_padding(pass, decoded - vectors.detach()).square().mean(2).sum(1) / count;
 }
 
 }  // namespace

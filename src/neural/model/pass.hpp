@@ -3,6 +3,7 @@
 #include "neural/engine/batch.hpp"
 #include "neural/engine/corpus.hpp"
 #include "neural/model/layout.hpp"
+#include "neural/model/weight_gradients.hpp"
 
 namespace pathsweep::neural {
 
@@ -15,6 +16,7 @@ struct Pass {
     Values weights;
     Values gradients;
     Dropout dropout;
+    WeightGradients weight_gradients{backend};  ///< `gradients` is complete once this has finished
 
     [[nodiscard]] Values value_of(Weight weight) const {
         return {weights.first + weight.offset, weights.stride};

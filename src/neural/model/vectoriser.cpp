@@ -14,7 +14,7 @@ Vectoriser::Vectoriser(const Backend& backend, Layout& layout, const Options& op
     table_offsets = backend.upload(offsets);
 }
 
-Tensor Vectoriser::operator()(const Pass& pass) const {
+Tensor Vectoriser::operator()(Pass& pass) const {
     const auto lookup = [this, &pass](Values all_tables, const Tensor& rows) {
         return Lookup{.batch = pass.batch.view(),
                       .variables = std::ssize(tables),

@@ -18,7 +18,7 @@ struct Vectoriser {
     Vectoriser(const Backend& backend, Layout& layout, const Options& options,
                const std::vector<Index>& table_rows);
 
-    [[nodiscard]] Tensor operator()(const Pass& pass) const;
+    [[nodiscard]] Tensor operator()(Pass& pass) const;
 };
 
 }  // namespace pathsweep::neural

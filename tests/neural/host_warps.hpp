@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+
+#include "neural/kernels/arguments.hpp"
+
+// Runs the code of a GPU's threads on the host.
+namespace pathsweep::neural {
+
+void run_warps_on_host(const Kernel& kernel);
+void run_warps_on_host(const Product& product);
+void run_warps_on_host(std::span<const WeightGradient> jobs);
+
+}  // namespace pathsweep::neural
