@@ -40,12 +40,24 @@ Rows spread_centres(const Bags& bags, int clusters, Random random) {
     return centres;
 }
 
+/// Returns the columns' squared lengths afterwards, which spares a pass over a large table.
+Row<Eigen::Dynamic> divide_columns(Rows& table, const Row<Eigen::Dynamic>& divisors) {
+    return with_width(table.cols(), [&](auto width) -> Row<Eigen::Dynamic> {
+        const Row<width> by = divisors;
+        Row<width> squares = Row<width>::Zero(table.cols());
+        for (Index token = 0; token < table.rows(); ++token)
+            squares += (row_of<width>(table, token) /= by).square();
+        return squares;
+    });
+}
+
 }  // namespace
 
 BagMeans cluster_bags(const Bags& bags, int clusters, std::uint64_t seed) {
     BagMeans means{.centres = spread_centres(bags, clusters, Random(seed))};
+    Row<Eigen::Dynamic> centre_lengths =
+        divide_columns(means.centres, Row<Eigen::Dynamic>::Ones(padded(clusters)));
     for (int round = 0; round < kMostRounds; ++round) {
-        const Row<Eigen::Dynamic> centre_lengths = means.centres.square().colwise().sum();
         const Rows overlaps = sum_over_tokens(bags, means.centres);
         Rows members = Rows::Zero(bags.size(), padded(clusters));
         Row<Eigen::Dynamic> sizes = Row<Eigen::Dynamic>::Zero(padded(clusters));
@@ -68,7 +80,8 @@ BagMeans cluster_bags(const Bags& bags, int clusters, std::uint64_t seed) {
         }
         if (labels == means.labels) break;
         means.labels = std::move(labels);
-        means.centres = sum_over_bags(bags, members).rowwise() / sizes.max(1);
+        means.centres = sum_over_bags(bags, members);
+        centre_lengths = divide_columns(means.centres, sizes.max(1));
     }
     return means;
 }

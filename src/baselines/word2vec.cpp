@@ -1,6 +1,7 @@
 #include "pathsweep/baselines/word2vec.hpp"
 
 #include <array>
+#include <span>
 #include <stdexcept>
 #include <utility>
 
@@ -11,7 +12,8 @@
 namespace pathsweep::baselines {
 namespace {
 
-constexpr int kTargets = 6;  // the true token, then the negative samples
+constexpr int kTargets = 6;      // the true token, then the negative samples
+constexpr int kTokensAhead = 6;  // their work takes about as long as a fetch from memory
 constexpr float kFinalRateShare = 0.004F;
 constexpr float kSaturatedScore = 6;
 
@@ -62,6 +64,30 @@ std::vector<std::uint64_t> keep_limits(const Eigen::ArrayXd& totals, double subs
     return limits;
 }
 
+/// What chance decides for one token of a document.
+struct Draw {
+    int reach;
+    std::array<std::int32_t, kTargets> targets;
+};
+
+/// With many variables, neither the noise table nor the vectors fit in the cache. Drawing for a
+/// whole document at once lets the processor fetch from both while it computes.
+void draw_ahead(std::span<const std::int32_t> kept, int window,
+                const std::vector<std::int32_t>& noise, Random& random, std::vector<Draw>& draws) {
+    for (std::size_t centre = 0; centre < kept.size(); ++centre) {
+        Draw& draw = draws[centre];
+        draw.reach = 1 + static_cast<int>(random.below(window));
+        draw.targets[0] = kept[centre];
+        for (int target = 1; target < kTargets; ++target)
+            draw.targets[target] = noise[random.below(noise.size())];
+    }
+}
+
+void prefetch_row(const Rows& table, std::int32_t token) {
+    __builtin_prefetch(&table(token, 0));
+    __builtin_prefetch(&table(token, table.cols() - 1));
+}
+
 template <int Width>
 void train(const Sequences& sequences, const Word2VecOptions& options, Random random, Rows& vectors,
            Rows& outputs) {
@@ -70,6 +96,7 @@ void train(const Sequences& sequences, const Word2VecOptions& options, Random ra
     const std::vector<std::int32_t> noise = noise_table(totals);
     const std::vector<std::uint64_t> limits = keep_limits(totals, options.subsample);
     std::vector<std::int32_t> kept(text.longest_document);
+    std::vector<Draw> draws(text.longest_document);
     Row<Width> context(vectors.cols());
     Row<Width> correction(vectors.cols());
     const Row<8> truth{1, 0, 0, 0, 0, 0, 0, 0};
@@ -80,9 +107,7 @@ void train(const Sequences& sequences, const Word2VecOptions& options, Random ra
             if (near != centre) context += row_of<Width>(vectors, kept[near]);
         }
         context *= 1.0F / (end - begin - 1);
-        std::array<std::int32_t, kTargets> targets{kept[centre]};
-        for (int draw = 1; draw < kTargets; ++draw)
-            targets[draw] = noise[random.below(noise.size())];
+        const std::array<std::int32_t, kTargets> targets = draws[centre].targets;
         const auto score = [&](int target) {
             return (context * row_of<Width>(outputs, targets[target])).sum();
         };
@@ -113,8 +138,14 @@ void train(const Sequences& sequences, const Word2VecOptions& options, Random ra
                 length += random() >> 1U < limits[text.tokens[index]] ? 1 : 0;
             }
             if (length < 2) continue;
+            draw_ahead(std::span(kept).first(length), options.window, noise, random, draws);
             for (int centre = 0; centre < length; ++centre) {
-                const int reach = 1 + random.below(options.window);
+                if (centre + options.window + kTokensAhead < length) {
+                    prefetch_row(vectors, kept[centre + options.window + kTokensAhead]);
+                    for (const std::int32_t target : draws[centre + kTokensAhead].targets)
+                        prefetch_row(outputs, target);
+                }
+                const int reach = draws[centre].reach;
                 predict(centre, std::max(centre - reach, 0), std::min(centre + reach + 1, length),
                         rate);
             }
