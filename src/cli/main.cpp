@@ -8,6 +8,7 @@
 #include "cli/arguments.hpp"
 #include "pathsweep/core/error.hpp"
 #include "pathsweep/core/version.hpp"
+#include "pathsweep/store/process.hpp"
 
 namespace pathsweep::cli {
 
@@ -71,6 +72,7 @@ ExitStatus fail(const char* message, ExitStatus status) {
 
 int main(int count, char** words) {
     using namespace pathsweep::cli;
+    pathsweep::store::prepare_process();
     try {
         const ExitStatus status = dispatch({words + 1, words + count});
         return std::fflush(stdout) == 0 ? status

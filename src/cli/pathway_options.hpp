@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "pathsweep/cli/command.hpp"
-#include "pathsweep/methods/method.hpp"
+#include "pathsweep/inference/inference.hpp"
 #include "pathsweep/records/events.hpp"
 #include "pathsweep/report/summary.hpp"
 
@@ -15,15 +15,9 @@
 namespace pathsweep::cli {
 
 struct PathwayOptions {
-    std::string method_name = "segment";
-    std::unique_ptr<methods::Method> method;
-    int stages = 0;  ///< 0 leaves the number to the method
-    std::int64_t seed = 1;
-    int checks = 0;  ///< further fits with other seeds
-    report::Options reporting;
     records::Options reading;
-
-    [[nodiscard]] methods::Context context(int threads) const;
+    inference::Options fitting;
+    Disclosure disclosure;
 };
 
 [[nodiscard]] PathwayOptions bind_pathway_options(options::Binder& binder);

@@ -60,7 +60,7 @@ std::unique_ptr<Method> bind_method(options::Binder& method, std::string_view de
 
     method.add("name", name, "How stages are found").one_of(method_names());
     std::unique_ptr<Method> bound = entry->make();
-    bound->declare(method);
+    bound->bind(method);
     bool decode = false;
     method.add("decode", decode, "Sharpen the method's stages with segment's model of the records");
     return decode ? with_decoding(std::move(bound), method) : std::move(bound);

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "methods/embedding_method.hpp"
+#include "methods/clustering_keys.hpp"
 #include "methods/makers.hpp"
 #include "methods/subprocess.hpp"
 #include "pathsweep/core/csv_writer.hpp"
@@ -114,8 +114,8 @@ Matrix read_embedding(const fs::path& path, std::size_t events, int dimensions) 
     return points;
 }
 
-class Command final : public EmbeddingMethod {
-    void declare(options::Binder& method) override {
+class Command final : public Method {
+    Traits declare(options::Binder& method) override {
         method.add("command", arguments_,
                    "The program and its arguments, as a list; no shell reads it");
         method
@@ -126,7 +126,10 @@ class Command final : public EmbeddingMethod {
         method.add("time_limit", time_limit_, "Seconds after which it is ended")
             .above(0)
             .no_effect_on_result();
-        if (dimensions_ > 0) declare_clustering(method, {});
+        // Nothing is known of it, and a long task that starts last would hold up the whole sweep.
+        Traits traits{
+            .seconds = [this](std::size_t events) { return std::min(1e-3 * events, time_limit_); }};
+        if (dimensions_ > 0) traits.clustering = declare_clustering(method, {});
 
         const options::Setting* given = method.given("command");
         directory_ = fs::current_path() / (given != nullptr ? given->directory : "");
@@ -139,6 +142,8 @@ class Command final : public EmbeddingMethod {
                                       "{} such as \"./my_method\"; give each argument its own text",
                                       directory_.string()));
         }
+        traits.version = version_with_files();
+        return traits;
     }
 
     [[nodiscard]] Fit fit(const EventLog& events, const Context& context) const override {
@@ -170,19 +175,15 @@ class Command final : public EmbeddingMethod {
         }
     }
 
-    [[nodiscard]] Output apply(const NamedMatrices& /*model*/, const EventLog& /*events*/,
-                               const Context& /*context*/) const override {
+    [[nodiscard]] Fit apply(const NamedMatrices& /*model*/, const EventLog& /*events*/,
+                            const Context& /*context*/) const override {
         throw InputError("method.name",
                          "a command leaves no model with which to label new patients",
                          "run it again on all the patients together");
     }
 
-    /// Nothing is known of it, and a long task that starts last would hold up the whole sweep.
-    [[nodiscard]] double estimated_seconds(std::size_t events) const override {
-        return std::min(1e-3 * events, time_limit_);
-    }
-
-    [[nodiscard]] std::string version() const override {
+    /// An edit to any file among the arguments makes another version.
+    [[nodiscard]] std::string version_with_files() const {
         std::string version = "1";
         for (const std::string& argument : arguments_) {
             const std::size_t value = argument.starts_with('-') ? argument.find('=') + 1 : 0;

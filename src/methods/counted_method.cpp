@@ -17,11 +17,16 @@ constexpr std::size_t kSearchEvents = 100'000;
 
 }  // namespace
 
-void CountedMethod::declare(options::Binder& method) {
-    declare_model(method);
+Traits CountedMethod::declare(options::Binder& method) {
+    Traits traits = declare_model(method);
     method.add("max_stages", max_stages_, "Without a stage count, the most stages to try")
         .at_least(2)
         .at_most(kMostStages);
+    // A fit's time grows with its count, and estimates are for about five stages.
+    constexpr int kUsualLastCount = 16;
+    const int last = std::min(max_stages_, kUsualLastCount);
+    traits.cost_of_unknown_count = (last * (last + 1) / 2.0 - 1) / 5;
+    return traits;
 }
 
 Fit CountedMethod::fit(const EventLog& events, const Context& context) const {
@@ -37,16 +42,9 @@ Fit CountedMethod::fit(const EventLog& events, const Context& context) const {
     return fit;
 }
 
-Output CountedMethod::apply(const NamedMatrices& model, const EventLog& events,
-                            const Context& /*context*/) const {
-    return label(model, baselines::encode(events, model.at("codebook")));
-}
-
-double CountedMethod::cost_of_unknown_count() const {
-    // A fit's time grows with its count, and estimates are for about five stages.
-    constexpr int kUsualLastCount = 16;
-    const int last = std::min(max_stages_, kUsualLastCount);
-    return (last * (last + 1) / 2.0 - 1) / 5;
+Fit CountedMethod::apply(const NamedMatrices& model, const EventLog& events,
+                         const Context& /*context*/) const {
+    return {label(model, baselines::encode(events, model.at("codebook")))};
 }
 
 Fit CountedMethod::fit_best_count(const baselines::Sequences& all, const Context& context) const {

@@ -10,14 +10,12 @@ namespace pathsweep::methods {
 /// In a large log the counts are fitted to a sample, and judged on all.
 class CountedMethod : public Method {
 public:
-    void declare(options::Binder& method) final;
     [[nodiscard]] Fit fit(const EventLog& events, const Context& context) const final;
-    [[nodiscard]] Output apply(const NamedMatrices& model, const EventLog& events,
-                               const Context& context) const final;
-    [[nodiscard]] double cost_of_unknown_count() const final;
+    [[nodiscard]] Fit apply(const NamedMatrices& model, const EventLog& events,
+                            const Context& context) const final;
 
 protected:
-    virtual void declare_model(options::Binder& method) = 0;
+    [[nodiscard]] virtual Traits declare_model(options::Binder& method) = 0;
     /// The context's stage count is set, and the output is labels below it.
     [[nodiscard]] virtual Fit fit_count(const baselines::Sequences& sequences,
                                         const Context& context) const = 0;
@@ -25,6 +23,7 @@ protected:
                                        const baselines::Sequences& sequences) const = 0;
 
 private:
+    [[nodiscard]] Traits declare(options::Binder& method) final;
     [[nodiscard]] Fit fit_best_count(const baselines::Sequences& all, const Context& context) const;
 
     int max_stages_ = 20;

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "methods/embedding_method.hpp"
+#include "methods/clustering_keys.hpp"
 #include "methods/makers.hpp"
 #include "pathsweep/neural/transformer.hpp"
 
@@ -11,9 +11,9 @@ namespace {
 
 using neural::Preset;
 
-class Defrag final : public EmbeddingMethod, public Training {
+class Defrag final : public Method, public Training {
 public:
-    void declare(options::Binder& method) override {
+    Traits declare(options::Binder& method) override {
         method.add_choice("preset", preset_,
                           {{"fast", Preset::fast},
                            {"paper", Preset::paper},
@@ -24,27 +24,32 @@ public:
         neural::declare(method, options_);
         for (const auto& key : std::span(method.declarations()).subspan(first_key))
             bundle_key_ += to_toml(key.value) + " ";
-        declare_clustering(method,
-                           preset_ == Preset::paper_mimic
-                               ? cluster::Options{.algorithm = cluster::Algorithm::ward, .count = 5}
-                               : cluster::Options{});
+        return {
+            .seconds = [this](std::size_t events) { return estimated_seconds(events); },
+            .clustering = declare_clustering(
+                method, preset_ == Preset::paper_mimic
+                            ? cluster::Options{.algorithm = cluster::Algorithm::ward, .count = 5}
+                            : cluster::Options{}),
+            .training = this,
+            .reduced_budget = reduced_budget()};
     }
 
     [[nodiscard]] Fit fit(const EventLog& events, const Context& context) const override {
         const Trainee alone{&events, context};
-        TrainingOutcome trained = std::move(train({&alone, 1}).front());
+        TrainingOutcome trained =
+            context.trained != nullptr ? *context.trained : std::move(train({&alone, 1}).front());
         if (!trained.failure.empty()) throw std::runtime_error(trained.failure);
-        return {.output = apply(trained.model, events, context),
+        return {.output = apply(trained.model, events, context).output,
                 .loss_curve = std::move(trained.loss_curve),
                 .model = std::move(trained.model)};
     }
 
-    [[nodiscard]] Output apply(const NamedMatrices& model, const EventLog& events,
-                               const Context& context) const override {
-        return neural::encode(events, options_, model, context.threads);
+    [[nodiscard]] Fit apply(const NamedMatrices& model, const EventLog& events,
+                            const Context& context) const override {
+        return {neural::encode(events, options_, model, context.threads)};
     }
 
-    [[nodiscard]] double estimated_seconds(std::size_t events) const override {
+    [[nodiscard]] double estimated_seconds(std::size_t events) const {
         constexpr double kSecondsPerWeightAndEvent = 3.2e-11;
         constexpr double kClusteringSecondsPerEvent = 5e-5;
         const double weights = neural::weight_count(options_);
@@ -54,7 +59,7 @@ public:
                kClusteringSecondsPerEvent * events;
     }
 
-    [[nodiscard]] std::string reduced_budget() const override {
+    [[nodiscard]] std::string reduced_budget() const {
         const int published =
             neural::preset_options(preset_ == Preset::fast ? Preset::paper : preset_).steps;
         if (preset_ != Preset::fast && options_.steps >= published) return {};
@@ -62,8 +67,6 @@ public:
                            preset_ == Preset::fast ? "preset fast with " : "", options_.steps,
                            published);
     }
-
-    [[nodiscard]] const Training* training() const override { return this; }
 
     [[nodiscard]] std::string bundle_key() const override { return bundle_key_; }
 

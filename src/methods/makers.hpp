@@ -20,6 +20,6 @@ namespace pathsweep::methods {
 
 /// `first`, whose keys `method` has read, followed by segment's decoding of its stages.
 [[nodiscard]] std::unique_ptr<Method> with_decoding(std::unique_ptr<Method> first,
-                                                    const options::Binder& method);
+                                                    options::Binder& method);
 
 }  // namespace pathsweep::methods

@@ -28,12 +28,13 @@ void declare_search(options::Binder& method, int& restarts, int& iterations, dou
 }
 
 class CategoricalHmm final : public CountedMethod {
-    void declare_model(options::Binder& method) override {
+    Traits declare_model(options::Binder& method) override {
         declare_search(method, options_.restarts, options_.em.iterations, options_.em.tolerance);
         method.add("pseudo_count", options_.em.pseudo_count, "Added to every count")
             .at_least(1e-6)
             .at_most(1e6);
         method.add("ends", options_.em.ends, "Learn in which stages records end");
+        return {.seconds = seconds_per_event(3e-7 * options_.restarts)};
     }
 
     [[nodiscard]] Fit fit_count(const Sequences& sequences, const Context& context) const override {
@@ -50,16 +51,13 @@ class CategoricalHmm final : public CountedMethod {
         return baselines::strongest(baselines::posteriors(sequences, hmm));
     }
 
-    [[nodiscard]] double estimated_seconds(std::size_t events) const override {
-        return 3e-7 * options_.restarts * events;
-    }
-
     baselines::HmmOptions options_;
 };
 
 class GaussianHmm final : public CountedMethod {
-    void declare_model(options::Binder& method) override {
+    Traits declare_model(options::Binder& method) override {
         declare_search(method, options_.restarts, options_.iterations, options_.tolerance);
+        return {.seconds = seconds_per_event(2e-7 * options_.restarts)};
     }
 
     [[nodiscard]] Fit fit_count(const Sequences& sequences, const Context& context) const override {
@@ -74,10 +72,6 @@ class GaussianHmm final : public CountedMethod {
                                const Sequences& sequences) const override {
         const baselines::GaussianHmm hmm{chain_of(model), model.at("means"), model.at("variances")};
         return baselines::strongest(baselines::posteriors(sequences, hmm));
-    }
-
-    [[nodiscard]] double estimated_seconds(std::size_t events) const override {
-        return 2e-7 * options_.restarts * events;
     }
 
     baselines::GaussianHmmOptions options_;

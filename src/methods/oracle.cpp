@@ -221,7 +221,9 @@ private:
 };
 
 class Oracle final : public Method {
-    void declare(options::Binder& /*method*/) override {}
+    Traits declare(options::Binder& /*method*/) override {
+        return {.seconds = seconds_per_event(1e-6), .needs_generator = true};
+    }
 
     [[nodiscard]] Fit fit(const EventLog& events, const Context& context) const override {
         if (context.generator == nullptr) {
@@ -229,23 +231,17 @@ class Oracle final : public Method {
                              "use it in a sweep of synthetic data, or choose another method");
         }
         const NamedMatrices model = describe(*context.generator);
-        return {.output = apply(model, events, context), .model = model};
+        return {.output = apply(model, events, context).output, .model = model};
     }
 
-    [[nodiscard]] Output apply(const NamedMatrices& model, const EventLog& events,
-                               const Context& /*context*/) const override {
+    [[nodiscard]] Fit apply(const NamedMatrices& model, const EventLog& events,
+                            const Context& /*context*/) const override {
         Decoder decoder(model, events);
         Labels labels(events.event_count());
         for (std::size_t patient = 0; patient < events.patient_count(); ++patient)
             decoder.label(patient, labels);
-        return labels;
+        return {std::move(labels)};
     }
-
-    [[nodiscard]] double estimated_seconds(std::size_t events) const override {
-        return 1e-6 * events;
-    }
-
-    [[nodiscard]] bool needs_generator() const override { return true; }
 };
 
 }  // namespace

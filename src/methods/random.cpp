@@ -8,10 +8,11 @@ namespace {
 /// The floor of every table: each event gets any stage, all equally likely.
 class RandomLabels final : public Method {
 public:
-    void declare(options::Binder& method) override {
+    Traits declare(options::Binder& method) override {
         method.add("max_stages", max_stages_, "Without a stage count, draws one from 2 to this")
             .at_least(2)
             .at_most(1000);
+        return {.seconds = seconds_per_event(1e-8)};
     }
 
     [[nodiscard]] Fit fit(const EventLog& events, const Context& context) const override {
@@ -19,20 +20,16 @@ public:
         Matrix count(1, 1);
         count(0, 0) = context.stage_count.value_or(2 + random.below(max_stages_ - 1));
         const NamedMatrices model{{"stage_count", count}};
-        return {.output = apply(model, events, context), .model = model};
+        return {.output = apply(model, events, context).output, .model = model};
     }
 
-    [[nodiscard]] Output apply(const NamedMatrices& model, const EventLog& events,
-                               const Context& context) const override {
+    [[nodiscard]] Fit apply(const NamedMatrices& model, const EventLog& events,
+                            const Context& context) const override {
         const auto count = static_cast<std::size_t>(model.at("stage_count")(0, 0));
         Random random(derive_seed(context.seed, "random labels"));
         Labels labels(events.event_count());
         for (std::int32_t& label : labels) label = static_cast<std::int32_t>(random.below(count));
-        return labels;
-    }
-
-    [[nodiscard]] double estimated_seconds(std::size_t events) const override {
-        return 1e-8 * events;
+        return {std::move(labels)};
     }
 
 private:

@@ -14,13 +14,8 @@ constexpr const char* kVersion = "1";
 /// A method whose model is segment's.
 class Decoder : public Method {
 public:
-    [[nodiscard]] Output apply(const NamedMatrices& model, const EventLog& events,
-                               const Context& context) const final {
-        return segment::decode(model, events, context.threads).labels;
-    }
-
-    [[nodiscard]] Fit apply_with_probabilities(const NamedMatrices& model, const EventLog& events,
-                                               const Context& context) const final {
+    [[nodiscard]] Fit apply(const NamedMatrices& model, const EventLog& events,
+                            const Context& context) const final {
         return labelled({.model = model}, events, context);
     }
 
@@ -35,7 +30,7 @@ protected:
 };
 
 class Segment final : public Decoder {
-    void declare(options::Binder& method) override {
+    Traits declare(options::Binder& method) override {
         method.add("coarsen", options_.coarsen,
                    "Ask more of a stage where records have sub-types or fixed routines");
         method.add("search_steps", options_.search_steps, "Time steps sampled for the search")
@@ -49,6 +44,13 @@ class Segment final : public Decoder {
         method.add("doubt", parts.doubt, "The cost in nats of an event with an uncertain stage")
             .at_least(0)
             .at_most(10);
+        const auto seconds = [this](std::size_t events) {
+            return 4e-5 * std::min<std::size_t>(events, options_.search_steps) + 5e-7 * events;
+        };
+        return {.seconds = seconds,
+                .version = kVersion,
+                .edge_rule = graph::Rule::evidence,
+                .usual_checks = 2};
     }
 
     [[nodiscard]] Fit fit(const EventLog& events, const Context& context) const override {
@@ -64,30 +66,27 @@ class Segment final : public Decoder {
                         events, context);
     }
 
-    [[nodiscard]] double estimated_seconds(std::size_t events) const override {
-        return 4e-5 * std::min<std::size_t>(events, options_.search_steps) + 5e-7 * events;
-    }
-
-    [[nodiscard]] std::string version() const override { return kVersion; }
-    [[nodiscard]] graph::Rule edge_rule() const override { return graph::Rule::evidence; }
-    [[nodiscard]] int usual_checks() const override { return 2; }
-
     segment::Options options_;
 };
 
 class Decoded final : public Decoder {
 public:
-    Decoded(std::unique_ptr<Method> first, const options::Binder& method)
-        : first_(std::move(first)), version_(first_->version() + " decoded " + kVersion) {
+    explicit Decoded(std::unique_ptr<Method> first) : first_(std::move(first)) {}
+
+private:
+    Traits declare(options::Binder& method) override {
+        Traits traits = first_->traits();
+        traits.seconds = [first = traits.seconds](std::size_t events) {
+            return first(events) + 2e-6 * events;
+        };
+        traits.version += std::string(" decoded ") + kVersion;
         // Tasks that differ only in these keys usually share a fit, but this fit depends on them.
         for (const options::Declaration& setting : method.declarations()) {
             if (setting.key.starts_with("method.cluster."))
-                version_ += " " + to_toml(setting.value);
+                traits.version += " " + to_toml(setting.value);
         }
+        return traits;
     }
-
-private:
-    void declare(options::Binder& /*method*/) override {}
 
     [[nodiscard]] Fit fit(const EventLog& events, const Context& context) const override {
         Fit first = first_->fit(events, context);
@@ -97,29 +96,17 @@ private:
                         events, context);
     }
 
-    [[nodiscard]] double estimated_seconds(std::size_t events) const override {
-        return first_->estimated_seconds(events) + 2e-6 * events;
-    }
-
-    [[nodiscard]] std::string version() const override { return version_; }
-    [[nodiscard]] graph::Rule edge_rule() const override { return first_->edge_rule(); }
-    [[nodiscard]] bool needs_generator() const override { return first_->needs_generator(); }
-    [[nodiscard]] double cost_of_unknown_count() const override {
-        return first_->cost_of_unknown_count();
-    }
-    [[nodiscard]] std::string reduced_budget() const override { return first_->reduced_budget(); }
-
     std::unique_ptr<Method> first_;
-    std::string version_;
 };
 
 }  // namespace
 
 std::unique_ptr<Method> make_segment() { return std::make_unique<Segment>(); }
 
-std::unique_ptr<Method> with_decoding(std::unique_ptr<Method> first,
-                                      const options::Binder& method) {
-    return std::make_unique<Decoded>(std::move(first), method);
+std::unique_ptr<Method> with_decoding(std::unique_ptr<Method> first, options::Binder& method) {
+    auto decoded = std::make_unique<Decoded>(std::move(first));
+    decoded->bind(method);
+    return decoded;
 }
 
 }  // namespace pathsweep::methods

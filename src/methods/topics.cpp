@@ -23,9 +23,10 @@ void declare_keys(options::Binder& method, baselines::NmfOptions& nmf) {
 
 template <class Options, auto fit_topics, auto mixtures>
 class TopicMethod final : public CountedMethod {
-    void declare_model(options::Binder& method) override {
+    Traits declare_model(options::Binder& method) override {
         declare_window(method, window_);
         declare_keys(method, options_);
+        return {.seconds = seconds_per_event(1e-6)};
     }
 
     [[nodiscard]] Fit fit_count(const Sequences& sequences, const Context& context) const override {
@@ -40,10 +41,6 @@ class TopicMethod final : public CountedMethod {
     [[nodiscard]] Labels label(const NamedMatrices& model,
                                const Sequences& sequences) const override {
         return strongest_topics(baselines::make_documents(sequences, window_), model.at("topics"));
-    }
-
-    [[nodiscard]] double estimated_seconds(std::size_t events) const override {
-        return 1e-6 * events;
     }
 
     static Labels strongest_topics(const Bags& documents, const Matrix& topics) {

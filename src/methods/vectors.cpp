@@ -1,5 +1,5 @@
 // The classical methods that return an embedding: pca and w2v.
-#include "methods/embedding_method.hpp"
+#include "methods/clustering_keys.hpp"
 #include "methods/makers.hpp"
 #include "methods/window_keys.hpp"
 #include "pathsweep/baselines/pca.hpp"
@@ -16,13 +16,15 @@ constexpr cluster::Options hierarchical(cluster::Selection selection) {
     return {.algorithm = cluster::Algorithm::ward, .selection = selection};
 }
 
-class PrincipalComponents final : public EmbeddingMethod {
-    void declare(options::Binder& method) override {
+class PrincipalComponents final : public Method {
+    Traits declare(options::Binder& method) override {
         declare_window(method, window_);
         method.add("dimensions", dimensions_, "Principal components kept")
             .at_least(1)
             .at_most(kMostDimensions);
-        declare_clustering(method, hierarchical(cluster::Selection::calinski_harabasz));
+        return {.seconds = seconds_per_event(1e-5),
+                .clustering = declare_clustering(
+                    method, hierarchical(cluster::Selection::calinski_harabasz))};
     }
 
     [[nodiscard]] Fit fit(const EventLog& events, const Context& context) const override {
@@ -34,14 +36,10 @@ class PrincipalComponents final : public EmbeddingMethod {
             .model = {{"codebook", codebook}, {"mean", pca.mean}, {"components", pca.components}}};
     }
 
-    [[nodiscard]] Output apply(const NamedMatrices& model, const EventLog& events,
-                               const Context& /*context*/) const override {
-        return points(documents_of(events, model.at("codebook")),
-                      {model.at("mean"), model.at("components")});
-    }
-
-    [[nodiscard]] double estimated_seconds(std::size_t events) const override {
-        return 1e-5 * events;
+    [[nodiscard]] Fit apply(const NamedMatrices& model, const EventLog& events,
+                            const Context& /*context*/) const override {
+        return {points(documents_of(events, model.at("codebook")),
+                       {model.at("mean"), model.at("components")})};
     }
 
     [[nodiscard]] Bags documents_of(const EventLog& events, const Matrix& codebook) const {
@@ -56,8 +54,8 @@ class PrincipalComponents final : public EmbeddingMethod {
     int dimensions_ = 10;
 };
 
-class WordVectors final : public EmbeddingMethod {
-    void declare(options::Binder& method) override {
+class WordVectors final : public Method {
+    Traits declare(options::Binder& method) override {
         declare_window(method, options_.document);
         method.add("dimensions", options_.dimensions, "Length of a code's vector")
             .at_least(1)
@@ -73,7 +71,9 @@ class WordVectors final : public EmbeddingMethod {
             .add("subsample", options_.subsample, "Codes above this share are thinned; 0 for none")
             .at_least(0)
             .at_most(1);
-        declare_clustering(method, hierarchical(cluster::Selection::davies_bouldin));
+        return {.seconds = seconds_per_event(2e-7 * options_.epochs),
+                .clustering =
+                    declare_clustering(method, hierarchical(cluster::Selection::davies_bouldin))};
     }
 
     [[nodiscard]] Fit fit(const EventLog& events, const Context& context) const override {
@@ -87,14 +87,10 @@ class WordVectors final : public EmbeddingMethod {
                 {"codebook", codebook}, {"vectors", vectors}, {"output_vectors", output_vectors}}};
     }
 
-    [[nodiscard]] Output apply(const NamedMatrices& model, const EventLog& events,
-                               const Context& /*context*/) const override {
-        return baselines::event_vectors(baselines::encode(events, model.at("codebook")),
-                                        model.at("vectors"), options_.document);
-    }
-
-    [[nodiscard]] double estimated_seconds(std::size_t events) const override {
-        return 2e-7 * options_.epochs * events;
+    [[nodiscard]] Fit apply(const NamedMatrices& model, const EventLog& events,
+                            const Context& /*context*/) const override {
+        return {baselines::event_vectors(baselines::encode(events, model.at("codebook")),
+                                         model.at("vectors"), options_.document)};
     }
 
     baselines::Word2VecOptions options_;

@@ -1,1 +1,1 @@
-pathsweep_module(model PUBLIC pathsweep::methods pathsweep::report PRIVATE pathsweep::store)
+pathsweep_module(model PUBLIC pathsweep::methods PRIVATE pathsweep::store)

@@ -18,11 +18,25 @@ constexpr std::string_view kParameter = "parameter ";
 std::string codes_name(std::size_t stage) { return fmt::format("name {}", stage); }
 std::string vocabulary_name(std::size_t variable) { return fmt::format("vocabulary {}", variable); }
 
+/// Format 1 had no version of the method, and every method was at its first. It also counted the
+/// patients of a stage's codes, and not of the titles or groups that may stand for them in its
+/// name.
+void migrate_from_format_1(Model& model) {
+    model.method_version = "1";
+    const auto is_code = [&](const std::string& text) {
+        return std::ranges::count(model.vocabularies.at(0), text) > 0;
+    };
+    for (StageName& name : model.names) {
+        if (!std::ranges::all_of(name.codes, is_code)) name.patients = 0;
+    }
+}
+
 /// Throws a std::logic_error where a part is missing or does not fit the others.
-Model unpack(store::ModelFile file, const std::string& place) {
+Model unpack(store::ModelFile file, int format, const std::string& place) {
     Model model{.variables = file.texts.at("variables"),
                 .numeric_variables = file.texts.at("numeric variables"),
-                .examples = std::move(file.matrices.at("examples"))};
+                .stage_key = {.examples = std::move(file.matrices.at("examples"))}};
+    methods::StageKey& key = model.stage_key;
     const std::vector<std::string>& keys = file.texts.at("keys");
     for (std::size_t index = 0; index < keys.size(); ++index) {
         model.settings[keys[index]] = options::parse_word(file.texts.at("values").at(index), place);
@@ -39,14 +53,20 @@ Model unpack(store::ModelFile file, const std::string& place) {
     for (std::size_t stage = 0; stage < patients.size(); ++stage) {
         model.names.push_back({file.texts.at(codes_name(stage)), std::stoull(patients[stage])});
     }
+    key.stage_count = patients.size();
     for (const float stage : file.matrices.at("stages").values) {
         if (std::isnan(stage) || stage < 0 || stage > patients.size())
             throw std::out_of_range("stage");
-        model.stages.push_back(static_cast<std::int32_t>(stage));
+        key.stages.push_back(static_cast<std::int32_t>(stage));
     }
     if (!model.settings.contains("method.name") ||
-        (model.examples.rows > 0 && model.examples.rows != model.stages.size())) {
+        (key.examples.rows > 0 && key.examples.rows != key.stages.size())) {
         throw std::invalid_argument("model");
+    }
+    if (format == 1) {
+        migrate_from_format_1(model);
+    } else {
+        model.method_version = file.texts.at("method version").at(0);
     }
     return model;
 }
@@ -62,6 +82,7 @@ void save(const std::filesystem::path& path, const Model& model) {
     for (const auto& [name, matrix] : model.parameters) {
         file.matrices[std::string(kParameter) + name] = matrix;
     }
+    file.texts["method version"] = {model.method_version};
     file.texts["variables"] = model.variables;
     file.texts["numeric variables"] = model.numeric_variables;
     for (std::size_t index = 0; index < model.vocabularies.size(); ++index) {
@@ -71,16 +92,17 @@ void save(const std::filesystem::path& path, const Model& model) {
         file.texts[codes_name(stage)] = model.names[stage].codes;
         file.texts["name patients"].push_back(std::to_string(model.names[stage].patients));
     }
-    file.matrices["examples"] = model.examples;
-    Matrix& stages = file.matrices["stages"] = Matrix(model.stages.size(), 1);
-    std::ranges::copy(model.stages, stages.values.begin());
+    file.matrices["examples"] = model.stage_key.examples;
+    Matrix& stages = file.matrices["stages"] = Matrix(model.stage_key.stages.size(), 1);
+    std::ranges::copy(model.stage_key.stages, stages.values.begin());
     store::save_model(path, file);
 }
 
 Model load(const std::filesystem::path& path) {
+    store::LoadedModel file = store::load_model(path);
     Model model;
     try {
-        model = unpack(store::load_model(path), path.string());
+        model = unpack(std::move(file.content), file.format, path.string());
     } catch (const std::logic_error&) {
         throw InputError(path.string(), "this model is incomplete",
                          "give the private/model.h5 that 'pathsweep infer' wrote");
@@ -88,6 +110,11 @@ Model load(const std::filesystem::path& path) {
     if (!can_keep(to_text(model.settings.at("method.name").value))) {
         throw InputError(path.string(), "this model names a program to run, and none is ever run",
                          "run 'pathsweep infer --method command' on the new patients instead");
+    }
+    if (file.format > 1 && !file.has_checksum) {
+        throw InputError(path.string(),
+                         "this model is damaged or was edited: it has lost its checksum",
+                         "restore it from a copy, or run 'pathsweep infer' again");
     }
     return model;
 }

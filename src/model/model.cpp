@@ -9,14 +9,9 @@
 #include <unordered_map>
 
 #include "pathsweep/core/error.hpp"
-#include "pathsweep/core/random.hpp"
 
 namespace pathsweep::model {
 namespace {
-
-constexpr std::size_t kExamples = 10000;
-/// Enough to win a vote among neighbours, however rare the stage.
-constexpr std::size_t kFewestExamplesOfStage = 50;
 
 /// How a file was saved (its encoding, its dates) says nothing about the next file.
 bool is_kept(const options::Declaration& setting) {
@@ -28,25 +23,6 @@ bool is_kept(const options::Declaration& setting) {
     return given &&
            (setting.key == "seed" || setting.key == "stages" || setting.key.starts_with("graph.") ||
             std::ranges::find(kColumns, setting.key) != kColumns.end());
-}
-
-void keep_examples(const Matrix& points, const Labels& stages, Model& model) {
-    std::vector<std::vector<std::size_t>> members(stage_count(stages));
-    for (std::size_t event = 0; event < stages.size(); ++event) {
-        members[stages[event]].push_back(event);
-    }
-    Random random(derive_seed(0, "examples"));
-    model.examples.columns = points.columns;
-    for (const std::vector<std::size_t>& events : members) {
-        const std::size_t wanted =
-            std::max(kFewestExamplesOfStage, kExamples * events.size() / stages.size());
-        for (const std::size_t member : random.sample(events.size(), wanted)) {
-            const auto point = points.row(events[member]);
-            model.examples.values.insert(model.examples.values.end(), point.begin(), point.end());
-            model.stages.push_back(stages[events[member]]);
-        }
-    }
-    model.examples.rows = model.stages.size();
 }
 
 void require_same_variables(const Model& model, const EventLog& events) {
@@ -65,8 +41,8 @@ void require_same_variables(const Model& model, const EventLog& events) {
 }
 
 /// Counts the events whose code is not in `vocabulary`.
-Unseen recode(CategoricalVariable& variable, const std::vector<std::size_t>& offsets,
-              const std::vector<std::string>& vocabulary) {
+UnseenCodes recode(CategoricalVariable& variable, const std::vector<std::size_t>& offsets,
+                   const std::vector<std::string>& vocabulary) {
     std::unordered_map<std::string_view, std::int32_t> known;
     for (std::int32_t code = 0; code < std::ssize(vocabulary); ++code)
         known[vocabulary[code]] = code;
@@ -75,7 +51,7 @@ Unseen recode(CategoricalVariable& variable, const std::vector<std::size_t>& off
     for (const std::string& word : variable.vocabulary) {
         translation.push_back(known.try_emplace(word, kMissingCode).first->second);
     }
-    Unseen unseen;
+    UnseenCodes unseen{.variable = variable.name};
     for (std::size_t patient = 0; patient + 1 < offsets.size(); ++patient) {
         const std::size_t before = unseen.events;
         for (std::size_t event = offsets[patient]; event < offsets[patient + 1]; ++event) {
@@ -94,60 +70,30 @@ Unseen recode(CategoricalVariable& variable, const std::vector<std::size_t>& off
 
 bool can_keep(const std::string& method) { return method != "command"; }
 
-Model keep_fit(const methods::Fit& fit, const EventLog& events, const Labels& stages,
-               const report::Summary& summary, const std::vector<options::Declaration>& settings) {
-    Model model{.parameters = fit.model};
+options::Settings kept_settings(const std::vector<options::Declaration>& settings) {
+    options::Settings kept;
     for (const options::Declaration& setting : settings) {
-        if (is_kept(setting)) model.settings[setting.key] = {.value = setting.value};
+        if (is_kept(setting)) kept[setting.key] = {.value = setting.value};
     }
-    for (const CategoricalVariable& variable : events.categorical) {
-        model.variables.push_back(variable.name);
-        model.vocabularies.push_back(variable.vocabulary);
-    }
-    for (const NumericVariable& variable : events.numeric) {
-        model.numeric_variables.push_back(variable.name);
-    }
-    for (const report::Stage& stage : summary.stages) model.names.push_back(stage.name);
-    model.names.resize(stage_count(stages));
-
-    if (const auto* own = std::get_if<Labels>(&fit.output)) {
-        model.stages.assign(stage_count(*own), stage_count(stages));
-        for (std::size_t event = 0; event < own->size(); ++event) {
-            model.stages[(*own)[event]] = stages[event];
-        }
-    } else {
-        keep_examples(std::get<Matrix>(fit.output), stages, model);
-    }
-    return model;
+    return kept;
 }
 
-Labelling label(const Model& model, const methods::Method& method, EventLog events,
-                const methods::Context& context) {
+std::vector<UnseenCodes> recode(const Model& model, EventLog& events) {
     require_same_variables(model, events);
-    Labelling result;
+    std::vector<UnseenCodes> unseen;
+    unseen.reserve(model.variables.size());
     for (std::size_t index = 0; index < model.variables.size(); ++index) {
-        result.unseen.push_back(
+        unseen.push_back(
             recode(events.categorical[index], events.offsets, model.vocabularies[index]));
     }
-    if (result.unseen.front().events == events.event_count()) {
+    if (unseen.front().events == events.event_count()) {
         throw InputError("",
                          fmt::format("the model knows none of the codes in the column {:?}",
                                      events.categorical.front().name),
                          fmt::format("give --code the column that matches the model's {:?}",
                                      model.variables.front()));
     }
-    methods::Fit fit = method.apply_with_probabilities(model.parameters, events, context);
-    result.probabilities = std::move(fit.probabilities);
-    if (const auto* points = std::get_if<Matrix>(&fit.output)) {
-        result.stages =
-            cluster::label_by_neighbours(*points, model.examples, model.stages, context.threads);
-        return result;
-    }
-    result.stages = std::get<Labels>(std::move(fit.output));
-    for (std::int32_t& stage : result.stages) {
-        stage = stage < std::ssize(model.stages) ? model.stages[stage] : std::ssize(model.names);
-    }
-    return result;
+    return unseen;
 }
 
 }  // namespace pathsweep::model

@@ -14,6 +14,7 @@
 
 #include "pathsweep/core/error.hpp"
 #include "pathsweep/core/matrix.hpp"
+#include "pathsweep/store/process.hpp"
 #include "store/descriptor.hpp"
 
 namespace pathsweep::store {
@@ -42,18 +43,13 @@ h5::DataType fixed_text(std::size_t width) {
 }
 
 h5::File open_file(const fs::path& path, h5::File::AccessMode mode) {
-    // It would override NoLocks. HDF5 reads it when it starts, which is below.
-    [[maybe_unused]] static const int unset = ::unsetenv("HDF5_USE_FILE_LOCKING");
-    // At exit HDF5 would try again to close a file that a full disk has broken, and crash.
-    H5dont_atexit();
-    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-    h5::register_logging_callback([](auto&&...) {});
     h5::FileAccessProps properties;
     properties.add(NoLocks{});
     return h5::File(path.string(), mode, properties);
 }
 
 h5::File open_checked(const fs::path& path, Format format) {
+    const h5::SilenceHDF5 silence;
     if (::access(path.c_str(), R_OK) != 0) {
         throw InputError(path.string(),
                          "cannot read this file: " + std::generic_category().message(errno),
@@ -81,6 +77,13 @@ h5::File open_checked(const fs::path& path, Format format) {
 
 }  // namespace
 
+void prepare_process() {
+    // It would override NoLocks.
+    ::unsetenv("HDF5_USE_FILE_LOCKING");
+    // At exit HDF5 would try again to close a file that a full disk has broken, and crash.
+    H5dont_atexit();
+}
+
 struct Hdf5File::Handles {
     h5::File file;
     /// Kept open, so that each keeps its cache of decompressed chunks.
@@ -98,6 +101,7 @@ struct Hdf5File::Handles {
 
     template <class Read>
     auto reading(const Read& read) {
+        const h5::SilenceHDF5 silence;
         try {
             return read();
         } catch (const h5::Exception& error) {
@@ -117,6 +121,7 @@ Hdf5File::~Hdf5File() = default;
 
 void Hdf5File::replace(const fs::path& path, const fs::path& draft, Format format, Access access,
                        const std::function<void(Hdf5File&)>& fill) {
+    const h5::SilenceHDF5 silence;
     // The draft has its permissions before it has any content.
     fs::remove(draft);
     const Descriptor descriptor(draft, O_CREAT | O_EXCL, access);
@@ -135,6 +140,11 @@ void Hdf5File::replace(const fs::path& path, const fs::path& draft, Format forma
     descriptor.sync();
     fs::rename(draft, path);
     Descriptor(fs::absolute(path).parent_path(), O_DIRECTORY).sync();
+}
+
+int Hdf5File::format_version() const {
+    return handles_->reading(
+        [&] { return handles_->file.getAttribute("format_version").read<int>(); });
 }
 
 std::vector<std::string> Hdf5File::list(const std::string& group) const {

@@ -43,6 +43,8 @@ public:
     static void replace(const std::filesystem::path& path, const std::filesystem::path& draft,
                         Format format, Access access, const std::function<void(Hdf5File&)>& fill);
 
+    [[nodiscard]] int format_version() const;
+
     /// The members of a group; none if there is no such group.
     [[nodiscard]] std::vector<std::string> list(const std::string& group) const;
     [[nodiscard]] Shape shape(const std::string& name) const;

@@ -7,8 +7,6 @@
 #include <algorithm>
 #include <array>
 #include <condition_variable>
-#include <csignal>
-#include <cstdlib>
 #include <fstream>
 #include <mutex>
 #include <sstream>
@@ -32,7 +30,7 @@ std::string content_of(const fs::path& path) {
 }
 
 /// Fields of /proc/N/stat. The start time tells a process from a later one with its number.
-enum StatusField { kParent = 4, kFlags = 9, kStartTime = 22, kSignals = 31 };
+enum StatusField { kState = 3, kParent = 4, kStartTime = 22 };
 
 /// Empty once the process has ended.
 std::string status_of(const std::string& process, StatusField wanted) {
@@ -48,7 +46,7 @@ struct Holder {
     std::string host;
     std::string process;
     std::string started;
-    std::string parent;
+    std::string parent;  ///< when it took the lease. It may end first, as a shell does after nohup
     std::string process_table;  ///< process numbers mean the same only within one
 
     static Holder self() {
@@ -78,17 +76,13 @@ struct Holder {
         return host == self().host && process_table == self().process_table;
     }
     [[nodiscard]] bool is_running() const { return status_of(process, kStartTime) == started; }
-    /// A killed process can take long to end, on a busy machine or with much memory to give back,
-    /// and a rank outlives a killed mpirun by a second.
-    [[nodiscard]] std::chrono::milliseconds time_to_die() const {
-        constexpr std::uint64_t kExitingOrSignalled = 0x404;  // the kernel's PF_ flags
-        const auto bits = [&](StatusField field) {
-            return std::strtoull(status_of(process, field).c_str(), nullptr, 10);
-        };
-        const bool is_killed = (bits(kSignals) & (1U << (SIGKILL - 1))) != 0 ||
-                               (bits(kFlags) & kExitingOrSignalled) != 0;
-        if (is_killed) return 60s;
-        return status_of(process, kParent) == parent ? 500ms : 8s;
+    [[nodiscard]] bool is_suspended() const { return status_of(process, kState) == "T"; }
+    [[nodiscard]] bool is_self() const {
+        return is_local() && process == self().process && started == self().started;
+    }
+    /// A rank outlives a killed mpirun by a second, and still beats in that time.
+    [[nodiscard]] std::chrono::milliseconds grace() const {
+        return status_of(process, kParent) == parent ? 0s : 8s;
     }
 };
 
@@ -125,9 +119,18 @@ std::optional<Holder> wait_for_life(const fs::path& file, LeaseTiming timing) {
     // A lease stays empty if its maker was killed at once.
     if (!comes_true(500ms, [&] { return !(content = content_of(file)).empty(); })) return {};
     const Holder holder = Holder::parse(content);
-    const bool alive =
-        holder.is_local() ? !comes_true(holder.time_to_die(), [&] { return !holder.is_running(); })
-                          : comes_true(timing.silence, [&] { return content_of(file) != content; });
+    const auto has_beaten = [&] { return content_of(file) != content; };
+    const auto has_ended = [&] { return !holder.is_running() || !fs::exists(file); };
+    bool alive = false;
+    if (holder.is_local()) {
+        // A killed process can take long to end, on a busy machine or with much memory to give
+        // back, but it beats no more. One that is only suspended keeps its lease.
+        comes_true(timing.time_to_die,
+                   [&] { return has_ended() || has_beaten() || holder.is_suspended(); });
+        alive = !comes_true(500ms + holder.grace(), has_ended);
+    } else {
+        alive = comes_true(timing.silence, has_beaten);
+    }
     return alive && fs::exists(file) ? std::optional(holder) : std::nullopt;
 }
 
@@ -181,7 +184,7 @@ bool Lease::try_to_take() {
 
 bool Lease::is_held() const {
     return latest_generation(store_) == generation_ &&
-           content_of(lease_file(store_, generation_)).starts_with(Holder::self().line());
+           Holder::parse(content_of(lease_file(store_, generation_))).is_self();
 }
 
 void Lease::confirm() const {

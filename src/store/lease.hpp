@@ -12,6 +12,8 @@ struct LeaseTiming {
     std::chrono::milliseconds beat{2000};
     /// A holder on another machine is dead after this long without a beat.
     std::chrono::milliseconds silence{20'000};
+    /// How long to wait for a silent holder on this machine to end.
+    std::chrono::milliseconds time_to_die{60'000};
 };
 
 /// The right to write a store, without file locks: the file lease.N of the highest N in the

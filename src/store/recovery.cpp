@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <cstring>
 #include <fstream>
 
@@ -54,8 +53,8 @@ std::optional<T> unsealed(std::string_view bytes) {
 
 }  // namespace
 
-Recovery::Recovery(const fs::path& store)
-    : store_(fs::weakly_canonical(store)), folder_(journal_folder(store_)) {}
+Recovery::Recovery(const fs::path& store, Say say)
+    : store_(fs::weakly_canonical(store)), folder_(journal_folder(store_)), say_(std::move(say)) {}
 
 fs::path Recovery::checkpoint_file(const std::string& fit) const {
     return folder_ / (kCheckpoint + fit);
@@ -155,10 +154,8 @@ void Recovery::set_aside(const fs::path& file) const {
     } else {
         fs::rename(file, folder / file.filename());
     }
-    std::fputs(fmt::format("{} is damaged; what it lost is done again, and it is kept in {}\n",
-                           file.filename().string(), folder.string())
-                   .c_str(),
-               stderr);
+    say_(fmt::format("{} is damaged; what it lost is done again, and it is kept in {}\n",
+                     file.filename().string(), folder.string()));
 }
 
 void Recovery::clear() const {

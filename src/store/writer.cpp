@@ -58,6 +58,7 @@ void remove_blank_numbers(Table& table, const std::vector<std::string>& spared =
 
 struct Writer::State {
     fs::path path;
+    Say say;
     Lease lease{path};
     Contents contents;
     std::vector<std::string> planned_names;
@@ -150,7 +151,7 @@ struct Writer::State {
         arrays.finish();
         write_contents(draft, contents);
         lease.confirm();
-        if (!lost.empty()) Recovery(path).set_aside(path);
+        if (!lost.empty()) Recovery(path, say).set_aside(path);
     }
 
     /// A kill before the rename leaves the old file and the journal. A kill after it leaves a
@@ -165,7 +166,8 @@ struct Writer::State {
         }
         journal.reset();
         journal_reader.reset();
-        if (std::exchange(journal_is_damaged, false)) Recovery(path).set_aside(journal_file(path));
+        if (std::exchange(journal_is_damaged, false))
+            Recovery(path, say).set_aside(journal_file(path));
         fs::remove(journal_file(path));
         fs::remove(journal_folder(path) / "draft.h5");
         journal_size = 0;
@@ -173,7 +175,7 @@ struct Writer::State {
     }
 };
 
-Writer::Writer(const fs::path& path) : state_(new State{checked(path)}) {}
+Writer::Writer(const fs::path& path, Say say) : state_(new State{checked(path), std::move(say)}) {}
 
 Writer::~Writer() = default;
 

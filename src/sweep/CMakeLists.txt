@@ -1,6 +1,6 @@
 pathsweep_module(sweep
     PUBLIC pathsweep::neural pathsweep::options pathsweep::store
-    PRIVATE pathsweep::automata pathsweep::graph pathsweep::methods pathsweep::metrics pathsweep::mimic
+    PRIVATE pathsweep::automata pathsweep::inference pathsweep::metrics pathsweep::mimic
             pathsweep::records pathsweep::synthetic pathsweep::tables Boost::headers Threads::Threads)
 file(GLOB parts CONFIGURE_DEPENDS */*.cpp)
 target_sources(pathsweep_sweep PRIVATE ${parts})

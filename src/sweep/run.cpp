@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
 
 #include "pathsweep/core/error.hpp"
 #include "pathsweep/store/bytes.hpp"
@@ -85,7 +84,7 @@ std::string note_on_groups(const Post& post, int wanted) {
 
 /// Prints each rank's line, or throws the first rank's error, once all have spoken.
 /// Returns their machines.
-std::vector<store::Machine> await_ranks(Transport& ranks, const Readiness& own) {
+std::vector<store::Machine> await_ranks(Transport& ranks, const Readiness& own, const Say& say) {
     std::vector<Readiness> all(ranks.size(), own);
     for (int heard = 1; heard < ranks.size(); ++heard) {
         const Envelope envelope = receive(ranks);
@@ -99,7 +98,7 @@ std::vector<store::Machine> await_ranks(Transport& ranks, const Readiness& own) 
     }
     std::vector<store::Machine> machines;
     for (const Readiness& rank : all) {
-        std::fputs(rank.description.c_str(), stderr);
+        say(rank.description);
         machines.push_back(rank.machine);
     }
     return machines;
@@ -135,7 +134,8 @@ void follow(const Request& request, const Launch& launch) {
 
     if (post.group_size > 1) post.group = ranks.form_groups(post.group_size);
     Relay relay(launch.stop);
-    Crew crew(plan, request.store, post, workload, relay, launch.stop);
+    Crew crew(plan, store::Recovery(request.store, request.say), post, workload, relay,
+              launch.stop);
     relay.serve(ranks, crew);
     launch.leave({});
 }
@@ -159,9 +159,9 @@ void lead(const Request& request, const Launch& launch) {
         const auto prepare = [&] { return post = take_post(plan, request, ranks); };
         std::vector machines{this_machine()};
         if (ranks != nullptr) {
-            machines = await_ranks(*ranks, readiness_after(prepare));
+            machines = await_ranks(*ranks, readiness_after(prepare), request.say);
         } else {
-            std::fputs(describe(prepare()).c_str(), stderr);
+            request.say(describe(prepare()));
         }
         coordinator.emplace(plan, request, machines, launch.stop);
     } catch (...) {
@@ -173,10 +173,11 @@ void lead(const Request& request, const Launch& launch) {
     if (workload.units == 0) return launch.leave(coordinator->finish());
 
     if (workload.training_units > 0) {
-        std::fputs(note_on_groups(post, plan.layout().ranks_per_task).c_str(), stderr);
+        request.say(note_on_groups(post, plan.layout().ranks_per_task));
     }
     if (ranks != nullptr && post.group_size > 1) post.group = ranks->form_groups(post.group_size);
-    Crew crew(plan, request.store, post, workload, *coordinator, launch.stop);
+    Crew crew(plan, store::Recovery(request.store, request.say), post, workload, *coordinator,
+              launch.stop);
     if (ranks != nullptr) serve_ranks(*coordinator, *ranks, launch.stop);
     while (!crew.can_leave(std::chrono::milliseconds(50))) coordinator->show_progress();
     launch.leave(coordinator->finish());

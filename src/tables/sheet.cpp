@@ -183,12 +183,11 @@ std::string render(const Sheet& sheet, Format format) {
     return text;
 }
 
-void print(const Sheet& sheet, Format format) {
-    write(sheet, format, [](std::string_view part) { fmt::print("{}", part); });
+void stream(const Sheet& sheet, Format format, const std::function<void(std::string_view)>& take,
+            const std::function<void(std::string_view)>& aside) {
+    write(sheet, format, take);
     if (format != Format::csv) return;
-    for (const std::string& note : sheet.notes) {
-        fmt::print(stderr, "{}\n", Escaper(Format::text)(note));
-    }
+    for (const std::string& note : sheet.notes) aside(Escaper(Format::text)(note) + '\n');
 }
 
 }  // namespace pathsweep::tables

@@ -38,9 +38,17 @@ def test_a_new_sample_opens(pathsweep, sample_store):
     check(pathsweep, sample_store)
 
 
-@pytest.mark.parametrize("store", sorted(FORMATS.glob("*.h5")), ids=lambda path: path.name)
+@pytest.mark.parametrize("store", sorted(FORMATS.glob("version-*.h5")), ids=lambda path: path.name)
 def test_a_committed_sample_opens(pathsweep, store):
     check(pathsweep, store)
+
+
+@pytest.mark.parametrize("store", sorted(FORMATS.glob("*.h5")), ids=lambda path: path.name)
+def test_a_committed_store_gives_the_table_that_it_gave_when_new(pathsweep, store):
+    printed = pathsweep("table", store, "--tasks", "--format", "csv").stdout
+    now, then = pd.read_csv(io.StringIO(printed)), pd.read_csv(FORMATS / f"{store.stem}-tasks.csv")
+    pd.testing.assert_frame_equal(now[then.columns], then, check_exact=True)
+    assert sorted(load(store).tasks["task"]) == sorted(then["task"])
 
 
 def layout(store):

@@ -162,12 +162,12 @@ TEST_F(CommandMethod, PassesArgumentsAsTheyAre) {
 }
 
 TEST_F(CommandMethod, ChangesVersionWithTheFilesThatItNames) {
-    const std::string first = script("one")->version();
-    EXPECT_NE(script("two")->version(), first);
+    const std::string first = script("one")->traits().version;
+    EXPECT_NE(script("two")->traits().version, first);
     std::ofstream(folder / "unrelated") << "text";
-    EXPECT_EQ(script("one")->version(), first);
+    EXPECT_EQ(script("one")->traits().version, first);
     const Keys keys{{"command", list_of({"sh", "--config=method.sh"})}};
-    EXPECT_EQ(bound("command", keys, folder)->version(), first);
+    EXPECT_EQ(bound("command", keys, folder)->traits().version, first);
 }
 
 TEST_F(CommandMethod, ReportsAMissingProgramWhenBound) {

@@ -39,7 +39,7 @@ protected:
         return {.seed = 7,
                 .stage_count = stage_count,
                 .threads = threads,
-                .generator = method->needs_generator() ? &data.model : nullptr};
+                .generator = method->traits().needs_generator ? &data.model : nullptr};
     }
 
     void expect_valid_fit(const EventLog& events, std::optional<int> stage_count) const {
@@ -69,13 +69,13 @@ TEST_P(Contract, RepeatsItselfOnAnyNumberOfThreads) {
         EXPECT_EQ(find_stages(*method, first, data.events, context(count)).labels,
                   find_stages(*method, second, data.events, context(count, 3)).labels);
     }
-    EXPECT_GT(method->estimated_seconds(7000), 0);
+    EXPECT_GT(method->traits().seconds(7000), 0);
 }
 
 TEST_P(Contract, AppliesItsModelToOldAndNewPatients) {
     const Fit fit = method->fit(data.events, context(std::nullopt));
     const auto apply = [&](const EventLog& events) {
-        return values_of(method->apply(fit.model, events, {.seed = 7}));
+        return values_of(method->apply(fit.model, events, {.seed = 7}).output);
     };
     if (fit.model.empty()) {
         EXPECT_THROW(apply(data.events), InputError);
@@ -128,7 +128,7 @@ TEST_P(Contract, ReadsNumericVariables) {
     events.numeric.resize(3, {.values = std::vector<float>(events.event_count(), NAN)});
     std::iota(events.numeric[0].values.begin() + 5, events.numeric[0].values.end(), -20);
     std::ranges::fill(events.numeric[1].values, 3);
-    if (method->needs_generator()) {
+    if (method->traits().needs_generator) {
         EXPECT_THROW(std::ignore = method->fit(events, {}), InputError);
     } else {
         expect_valid_fit(events, 3);
@@ -151,8 +151,8 @@ TEST(Catalogue, GivesOneErrorForAnUnknownName) {
 
 TEST(Catalogue, HasClusteringKeysOnlyForEmbeddings) {
     const Keys keys{{"cluster.algorithm", {"kmeans"}}};
-    EXPECT_EQ(bound("pca", keys)->clustering().algorithm, cluster::Algorithm::kmeans);
-    EXPECT_EQ(bound("w2v")->clustering().algorithm, cluster::Algorithm::ward);
+    EXPECT_EQ(bound("pca", keys)->traits().clustering.algorithm, cluster::Algorithm::kmeans);
+    EXPECT_EQ(bound("w2v")->traits().clustering.algorithm, cluster::Algorithm::ward);
     EXPECT_THAT([&] { bound("lda", keys); }, fails_with<InputError>("unknown key"));
 }
 
@@ -208,8 +208,23 @@ TEST(Oracle, UsesEveryTraitOfClinicRecords) {
 }
 
 TEST(Decoding, HasAnotherVersionForEachClustering) {
-    EXPECT_NE(bound("pca", {{"decode", {true}}})->version(),
-              bound("pca", {{"decode", {true}}, {"cluster.algorithm", {"kmeans"}}})->version());
+    EXPECT_NE(
+        bound("pca", {{"decode", {true}}})->traits().version,
+        bound("pca", {{"decode", {true}}, {"cluster.algorithm", {"kmeans"}}})->traits().version);
+}
+
+TEST(Decoding, KeepsTheTrainingOfTheMethodThatItWraps) {
+    Keys keys = quick_keys("defrag");
+    keys["decode"] = {true};
+    const auto method = bound("defrag", keys);
+    ASSERT_NE(method->traits().training, nullptr);
+
+    const EventLog events = synthetic::generate({.patients = 40}, 1).events;
+    const Trainee trainee{&events, {.seed = 7}};
+    const TrainingOutcome trained = method->traits().training->train({&trainee, 1}).front();
+    const Fit adopted = method->fit(events, {.seed = 7, .trained = &trained});
+    EXPECT_TRUE(adopted.output == method->fit(events, {.seed = 7}).output);
+    EXPECT_EQ(adopted.probabilities.size(), events.event_count());
 }
 
 TEST(Oracle, IsNotMisledByRecordsThatWereCutShort) {

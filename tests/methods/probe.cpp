@@ -53,7 +53,7 @@ NamedMatrices probe(options::Binder& binder) {
     const methods::Context context{
         .seed = static_cast<std::uint64_t>(seed),
         .stage_count = given ? std::optional(generator.vertices) : std::nullopt,
-        .generator = method->needs_generator() ? &data.model : nullptr};
+        .generator = method->traits().needs_generator ? &data.model : nullptr};
     methods::Fit fit;
     double seconds = std::numeric_limits<double>::max();
     for (int repeat = 0; repeat < repeats; ++repeat) {

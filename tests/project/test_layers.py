@@ -12,6 +12,7 @@ ROWS = [
     {"segment", "automata", "metrics"},
     {"methods", "store", "report"},
     {"model", "tables"},
+    {"inference"},
     {"sweep"},
     {"mpi", "slurm"},
     {"cli"},

@@ -254,12 +254,12 @@ TEST_F(Store, ModelsComeBackAsTheyWereSaved) {
                     .texts = {{"names", {"0744", "", "\u00e9\n"}}, {"none", {}}}};
     model.matrices["a/b"](1, 2) = 0.25F;
     save_model(path, model);
-    EXPECT_EQ(load_model(path), model);
+    EXPECT_EQ(load_model(path).content, model);
     EXPECT_TRUE(is_private(path));
     EXPECT_THAT([&] { Writer{path}; },
                 ThrowsMessage<InputError>(HasSubstr("not a pathsweep store")));
     save_model(path, {});
-    EXPECT_EQ(load_model(path), ModelFile());
+    EXPECT_EQ(load_model(path).content, ModelFile());
 }
 
 }  // namespace

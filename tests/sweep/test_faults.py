@@ -2,8 +2,10 @@
 
 import fcntl
 import os
+import re
 import resource
 import signal
+import subprocess
 
 import h5py
 import pandas as pd
@@ -71,6 +73,38 @@ def test_a_task_that_crashes_twice_is_named_and_then_failed(pathsweep, tmp_path)
     assert list(sweep.tasks()["status"]) == ["done", "failed", "done", "done"]
     assert "crashed its process twice" in pathsweep("status", sweep.store).stdout
     assert not list(sweep.folder.glob("*.journal"))
+
+
+def test_a_run_outlives_the_shell_that_started_it(pathsweep, build, tmp_path):
+    sweep = Sweep(pathsweep, tmp_path, SCRIPTED)
+    (tmp_path / "paused").touch()
+    (tmp_path / "calls").touch()
+    script = 'nohup "$0" run job.toml --out store.h5 --threads 1 >log 2>&1 & read -r line'
+    words = ["sh", "-c", script, build / "bin" / "pathsweep"]
+    try:
+        with subprocess.Popen(words, cwd=tmp_path, stdin=subprocess.PIPE):
+            wait_until(lambda: len(sweep.calls()) == 3)
+        # The shell has ended, and the run still holds its store.
+        assert "another run is writing" in sweep.run(status=2)
+    finally:
+        (tmp_path / "paused").unlink()
+    wait_until(lambda: re.search("ran now|taken over", (tmp_path / "log").read_text()))
+    assert "4 done, 0 failed" in (tmp_path / "log").read_text()
+
+
+def test_a_suspended_run_keeps_its_store(pathsweep, build, tmp_path):
+    sweep = Sweep(pathsweep, tmp_path, SCRIPTED)
+    (tmp_path / "paused").touch()
+    (tmp_path / "calls").touch()
+    with sweep.start(build) as process:
+        try:
+            wait_until(lambda: len(sweep.calls()) == 3)
+            process.send_signal(signal.SIGSTOP)
+            assert "another run is writing" in sweep.run(status=2)
+        finally:
+            (tmp_path / "paused").unlink()
+            process.send_signal(signal.SIGCONT)
+    assert process.returncode == 0
 
 
 def test_damaged_arrays_are_set_aside_and_their_tasks_run_again(pathsweep, tmp_path):

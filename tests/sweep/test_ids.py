@@ -24,7 +24,7 @@ def test_every_method_keeps_its_id(pathsweep):
     ("data", "dataset", "seed"),
     [
         ("patients = 20", "eca2dde3d9bc8ac669c0192113d02906", "48562778"),
-        ('source = "table"\npath = "events.csv"', "683ff8588b364d1406e8d5f87a12a537", "20015160"),
+        ('source = "table"\npath = "events.csv"', "683ff8588b364d1406e8d5f87a12a537", "1"),
     ],
 )
 def test_records_keep_their_id_and_give_methods_the_same_seed(

@@ -57,6 +57,15 @@ def test_a_stopped_training_ends_with_the_same_bits(
     assert not list(stopped.folder.glob("*.journal"))
 
 
+def test_a_decoded_model_keeps_its_checkpoints_and_its_bundles(pathsweep, build, tmp_path):
+    sweep = Sweep(pathsweep, tmp_path, TRAINING + "decode = true\n")
+    sweep.run(flags=[stop_in_training(sweep, build)])
+    assert sweep.tasks()["resumed"].all()
+    sweep.run("sweep.seed=[2, 3]", "run.models_per_pass=2")
+    assert list(sweep.tasks()["models_per_pass"]) == [2, 2]
+    assert list(sweep.tasks()["status"]) == ["done", "done"]
+
+
 def test_a_checkpoint_of_real_records_is_private_and_a_damaged_one_is_set_aside(
     pathsweep, build, tmp_path
 ):

@@ -23,21 +23,34 @@ struct Model;
 
 namespace pathsweep::methods {
 
+/// What a bundle's training gave one of its models, or why it gave nothing.
+struct TrainingOutcome {
+    NamedMatrices model;
+    std::vector<float> loss_curve;
+    std::string failure;
+};
+
 struct Context {
     std::uint64_t seed = 0;
     std::optional<int> stage_count;  ///< set only where the user allows methods to know it
     int threads = 1;                 ///< never changes the result
-    /// Set only for a method that needs_generator().
+    /// Set only for a method whose traits say that it needs it.
     const synthetic::Model* generator = nullptr;
-    /// Told the share of the fit that is done, from 0 to 1; may be empty.
+    /// Told the share of the fit that is done, from 0 to 1, by one thread at a time. It may be
+    /// empty. It throws to cancel the fit.
     std::function<void(double)> progress;
     /// A method whose seed would otherwise change nothing fits on this random share of patients.
     double patient_share = 1;
+    /// For apply(): the version of the method that fitted a saved model, which may be an earlier
+    /// one. It is empty for a model that this process has fitted.
+    std::string model_version;
 
-    // For a method with training(); others ignore them.
+    // For a method that has a Training; others ignore them.
     Device device;
     Group* group = nullptr;
     Checkpoints* checkpoints = nullptr;
+    /// Where the model was trained in a bundle already, fit() goes on from this.
+    const TrainingOutcome* trained = nullptr;
 };
 
 /// Each event's stage, or each event's point (a row each) for the runner to cluster.
@@ -55,13 +68,6 @@ struct Fit {
 struct Trainee {
     const EventLog* events = nullptr;
     Context context;  ///< the device and the group are the same for the whole bundle
-};
-
-/// A trained model, whose output apply() gives on a CPU, or why there is none.
-struct TrainingOutcome {
-    NamedMatrices model;
-    std::vector<float> loss_curve;
-    std::string failure;
 };
 
 /// The part of a method that trains by steps: on a GPU, in groups of ranks, with checkpoints, and
@@ -82,54 +88,57 @@ public:
         std::span<const Trainee> bundle) const = 0;
 };
 
+/// What the runner must know of a method at its chosen settings. These are data, not virtual
+/// functions, so that a method which wraps another copies them all and then changes a few.
+struct Traits {
+    /// Rough seconds on one core for so many events, for handing out the longest tasks first.
+    std::function<double(std::size_t events)> seconds;
+    /// Roughly how many times as long it takes where the number of stages is not given.
+    double cost_of_unknown_count = 1;
+    /// Part of a task's id and of a saved model. Raise it whenever the same settings would give
+    /// another result.
+    std::string version = "1";
+    /// The rule that graph::Rule::automatic stands for.
+    graph::Rule edge_rule = graph::Rule::thresholded;
+    /// The further fits, with other seeds, that are cheap enough for `infer` to make unasked.
+    int usual_checks = 0;
+    /// How its points are clustered, if it gives points.
+    cluster::Options clustering;
+    /// Null for a method that only has fit(). It lives as long as the method.
+    const Training* training = nullptr;
+    bool needs_generator = false;
+    /// Why these settings are less than the published budget; empty where they are not.
+    std::string reduced_budget;
+};
+
+/// For Traits::seconds, where the time grows in step with the events.
+[[nodiscard]] inline std::function<double(std::size_t)> seconds_per_event(double seconds) {
+    return [seconds](std::size_t events) { return seconds * events; };
+}
+
 /// A way to label or embed events. Clustering, graph inference and scoring are the runner's,
 /// so that all methods are compared by the same code. Its const members are thread-safe.
 class Method {
 public:
     virtual ~Method() = default;
 
-    /// Reads the method's keys from the binder's "method" section.
-    virtual void declare(options::Binder& method) = 0;
+    /// Reads the method's keys from the binder's "method" section. It comes first, and once.
+    void bind(options::Binder& method) { traits_ = declare(method); }
+    [[nodiscard]] const Traits& traits() const { return traits_; }
 
     /// Throws where it finds no valid model. The output never holds NaN.
     [[nodiscard]] virtual Fit fit(const EventLog& events, const Context& context) const = 0;
 
-    /// The output for other patients, whose variables are coded as those of the fit were.
-    [[nodiscard]] virtual Output apply(const NamedMatrices& model, const EventLog& events,
-                                       const Context& context) const = 0;
+    /// The `output` and `probabilities` for other patients, whose variables are coded as those of
+    /// the fit were.
+    [[nodiscard]] virtual Fit apply(const NamedMatrices& model, const EventLog& events,
+                                    const Context& context) const = 0;
 
-    /// A fit's `output` and `probabilities` for other patients, in one go.
-    [[nodiscard]] virtual Fit apply_with_probabilities(const NamedMatrices& model,
-                                                       const EventLog& events,
-                                                       const Context& context) const {
-        return {.output = apply(model, events, context)};
-    }
+private:
+    /// Declares the method's keys, and says what it is like at their values.
+    [[nodiscard]] virtual Traits declare(options::Binder& method) = 0;
 
-    /// The rule that graph::Rule::automatic stands for.
-    [[nodiscard]] virtual graph::Rule edge_rule() const { return graph::Rule::thresholded; }
-
-    /// The further fits, with other seeds, that are cheap enough for `infer` to make unasked.
-    [[nodiscard]] virtual int usual_checks() const { return 0; }
-
-    /// Rough seconds on one core, for handing out the longest tasks first.
-    [[nodiscard]] virtual double estimated_seconds(std::size_t events) const = 0;
-
-    /// Roughly how many times as long it takes where the number of stages is not given.
-    [[nodiscard]] virtual double cost_of_unknown_count() const { return 1; }
-
-    /// Part of a task's id. Change it whenever the same settings would give another result.
-    [[nodiscard]] virtual std::string version() const { return "1"; }
-
-    /// How an embedding is clustered; its keys are under "method.cluster".
-    [[nodiscard]] virtual cluster::Options clustering() const { return {}; }
-
-    /// Null for a method that only has fit().
-    [[nodiscard]] virtual const Training* training() const { return nullptr; }
-
-    [[nodiscard]] virtual bool needs_generator() const { return false; }
-
-    /// Why these settings are less than the published budget; empty where they are not.
-    [[nodiscard]] virtual std::string reduced_budget() const { return {}; }
+    Traits traits_;
 };
 
 }  // namespace pathsweep::methods

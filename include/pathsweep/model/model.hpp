@@ -1,13 +1,12 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
 
-#include "pathsweep/methods/method.hpp"
+#include "pathsweep/core/stage_name.hpp"
+#include "pathsweep/methods/stages.hpp"
 #include "pathsweep/options/binder.hpp"
-#include "pathsweep/report/summary.hpp"
 
 /// A fit kept for labelling other patients.
 namespace pathsweep::model {
@@ -15,47 +14,36 @@ namespace pathsweep::model {
 struct Model {
     /// Every "method." key, and the seed, stage count, graph rule and columns that the user gave.
     options::Settings settings;
+    std::string method_version;
     NamedMatrices parameters;
     std::vector<std::string> variables;  ///< the categorical ones
     std::vector<std::vector<std::string>> vocabularies;
     std::vector<std::string> numeric_variables;
-    std::vector<report::StageName> names;  ///< one a stage
-    /// For a method that embeds, some events' points. It has no rows for one that labels.
-    Matrix examples;
-    /// The stage of each example, or of each of the method's own labels.
-    Labels stages;
+    methods::StageKey stage_key;
+    std::vector<StageName> names;  ///< one a stage
 };
 
 /// False for a method that runs a program: opening a model must never start one.
 [[nodiscard]] bool can_keep(const std::string& method);
 
-/// `stages` are what methods::find_stages made of the fit.
-[[nodiscard]] Model keep_fit(const methods::Fit& fit, const EventLog& events, const Labels& stages,
-                             const report::Summary& summary,
-                             const std::vector<options::Declaration>& settings);
+/// Those of the settings that belong in a model.
+[[nodiscard]] options::Settings kept_settings(const std::vector<options::Declaration>& settings);
 
 /// The file is for its owner alone.
 void save(const std::filesystem::path& path, const Model& model);
 
-/// Throws an InputError for a file that `save` did not write.
+/// Throws an InputError for a file that is not as `save` wrote it.
 [[nodiscard]] Model load(const std::filesystem::path& path);
 
-struct Unseen {
+/// The events of one variable whose code the fit never saw.
+struct UnseenCodes {
+    std::string variable;
     std::size_t events = 0;
     std::size_t patients = 0;
 };
 
-struct Labelling {
-    /// Events that the method puts where it put none of the fit's get one further stage.
-    Labels stages;
-    std::vector<float> probabilities;  ///< of each event's stage, where the method has them
-    /// For each categorical variable, the events whose code the fit never saw.
-    /// Such a code counts as missing.
-    std::vector<Unseen> unseen;
-};
-
-/// `method` is bound from the model's settings. Variables are matched by their order.
-[[nodiscard]] Labelling label(const Model& model, const methods::Method& method, EventLog events,
-                              const methods::Context& context);
+/// Numbers the events' codes as the model does, matching variables by their order. A code that the
+/// fit never saw becomes a missing one. Throws an InputError if the events do not suit the model.
+[[nodiscard]] std::vector<UnseenCodes> recode(const Model& model, EventLog& events);
 
 }  // namespace pathsweep::model

@@ -17,10 +17,18 @@ struct ModelFile {
     bool operator==(const ModelFile&) const = default;
 };
 
-/// Writes one HDF5 file that only its owner can read, whole or not at all.
+/// Writes one HDF5 file that only its owner can read, whole or not at all. A checksum of all its
+/// bytes follows them.
 void save_model(const std::filesystem::path& path, const ModelFile& model);
 
-/// Throws an InputError for a file that is no model, is damaged, or is of a newer format.
-[[nodiscard]] ModelFile load_model(const std::filesystem::path& path);
+struct LoadedModel {
+    ModelFile content;
+    int format = 0;
+    bool has_checksum = false;  ///< format 1 had none, and a tool that rewrites HDF5 drops it
+};
+
+/// Throws an InputError for a file that is no model, is of a newer format, or does not match its
+/// checksum.
+[[nodiscard]] LoadedModel load_model(const std::filesystem::path& path);
 
 }  // namespace pathsweep::store

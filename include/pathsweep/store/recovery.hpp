@@ -10,6 +10,7 @@
 
 #include "pathsweep/core/files.hpp"
 #include "pathsweep/core/matrix.hpp"
+#include "pathsweep/core/say.hpp"
 
 /// What an unfinished sweep keeps beside its journal, so that its next run loses little.
 namespace pathsweep::store {
@@ -45,7 +46,7 @@ struct Activity {
 /// Any rank may use it, from any thread.
 class Recovery {
 public:
-    explicit Recovery(const std::filesystem::path& store);
+    explicit Recovery(const std::filesystem::path& store, Say say = say_nothing);
 
     /// Replaces the fit's checkpoint whole or not at all.
     void save(const std::string& fit, const Checkpoint& checkpoint, Access access) const;
@@ -69,7 +70,7 @@ public:
     /// checkpoint.
     [[nodiscard]] std::string progress_mark() const;
 
-    /// Moves a damaged file to the folder STORE.damaged, and says so on standard error.
+    /// Moves a damaged file to the folder STORE.damaged, and says so.
     /// The store itself is copied, as it must outlast a kill until its successor is whole.
     void set_aside(const std::filesystem::path& file) const;
 
@@ -82,6 +83,7 @@ private:
 
     std::filesystem::path store_;
     std::filesystem::path folder_;
+    Say say_;
 };
 
 }  // namespace pathsweep::store

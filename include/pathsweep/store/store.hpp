@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "pathsweep/core/files.hpp"
+#include "pathsweep/core/say.hpp"
 #include "pathsweep/store/result.hpp"
 #include "pathsweep/store/table.hpp"
 
@@ -49,7 +50,8 @@ Rows replan(Contents& contents, Job job, Table planned);
 class Writer {
 public:
     /// Throws an InputError if a live run holds the store, or if the path is some other file.
-    explicit Writer(const std::filesystem::path& path);
+    /// `say` is told of damaged files that are set aside.
+    explicit Writer(const std::filesystem::path& path, Say say = say_nothing);
     ~Writer();
 
     /// As replan(), in the store. Rows with the same id share one result. A column that `planned`

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "pathsweep/core/say.hpp"
 #include "pathsweep/neural/device.hpp"
 #include "pathsweep/options/binder.hpp"
 #include "pathsweep/store/store.hpp"
@@ -23,6 +24,8 @@ struct Request {
     int threads = 1;  ///< of this rank
     neural::DeviceChoice device = neural::DeviceChoice::automatic;
     bool retry_failed = false;
+    Say say = say_nothing;
+    bool on_terminal = false;  ///< `say` shows its text where a line can be redrawn
 };
 
 struct Outcome {

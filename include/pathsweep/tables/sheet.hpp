@@ -32,7 +32,8 @@ struct Sheet {
 /// No text in a cell or a note can act as markup or as a formula. CSV has no place for notes.
 [[nodiscard]] std::string render(const Sheet& sheet, Format format);
 
-/// To standard output, but the notes of a CSV table to standard error.
-void print(const Sheet& sheet, Format format);
+/// The same in parts, as they are made. The notes of a CSV table go to `aside`.
+void stream(const Sheet& sheet, Format format, const std::function<void(std::string_view)>& take,
+            const std::function<void(std::string_view)>& aside);
 
 }  // namespace pathsweep::tables

@@ -30,15 +30,14 @@ options::Settings merged_settings(options::Settings given, const model::Model& f
     return given;
 }
 
-std::vector<std::string> unseen_notes(const model::Labelling& labelling, const EventLog& events,
+std::vector<std::string> unseen_notes(const inference::Result& labelling, const EventLog& events,
                                       const Disclosure& rule) {
     std::vector<std::string> notes;
     for (std::size_t index = 0; index < labelling.unseen.size(); ++index) {
-        const auto [unseen, patients] = labelling.unseen[index];
+        const auto& [variable, unseen, patients] = labelling.unseen[index];
         if (unseen == 0) continue;
         notes.push_back(fmt::format(
-            "Events with a code in {:?} that the model never saw, read as missing: {}.",
-            events.categorical[index].name,
+            "Events with a code in {:?} that the model never saw, read as missing: {}.", variable,
             rule.is_small(patients) ? fmt::format("those of fewer than {} patients", rule.min_cell)
                                     : to_text(rule.part(unseen, events.event_count()))));
     }
@@ -57,19 +56,22 @@ ExitStatus run(const Invocation& invocation) {
     const records::Records records = read_and_warn(input, chosen.reading, invocation.threads);
     const std::filesystem::path out = invocation.value("out");
     report::OutputFolder folder(out, "label", report::report_files(), {model_path, input});
-    const model::Labelling labelling =
-        model::label(fitted, *chosen.method, records.events, chosen.context(invocation.threads));
+    const inference::Result labelling =
+        inference::label(fitted, records.events, chosen.fitting, {invocation.threads});
 
     report::Provenance provenance{
         .input = input.filename().string(),
-        .method = chosen.method_name,
-        .notes = unseen_notes(labelling, records.events, chosen.reporting.disclosure),
+        .method = chosen.fitting.method_name,
+        .notes = unseen_notes(labelling, records.events, chosen.disclosure),
         .settings = binder.declarations()};
     for (const std::string& note : provenance.notes) fmt::print(stderr, "{}\n", note);
     provenance.notes.emplace_back("The stages and their names come from a model fitted earlier.");
+    std::vector<report::StageName> names;
+    names.reserve(fitted.names.size());
+    for (const auto& [codes, patients] : fitted.names) names.push_back({codes, patients});
     const report::Support support{.probabilities = labelling.probabilities};
-    const report::Summary summary =
-        report::summarise(records, labelling.stages, chosen.reporting, fitted.names, support);
+    const report::Summary summary = report::summarise(
+        records, labelling.stages, {labelling.edge_rule, chosen.disclosure}, names, support);
     report::write_report(folder, records, labelling.stages, summary, provenance,
                          support.probabilities);
     folder.remove_stale();

@@ -1,4 +1,5 @@
 #include "cli/column_flags.hpp"
+#include "cli/console.hpp"
 #include "cli/format_flag.hpp"
 #include "pathsweep/sweep/sweep.hpp"
 #include "pathsweep/tables/tables.hpp"
@@ -12,10 +13,11 @@ ExitStatus run(const Invocation& invocation) {
         sweep::preview({.job = invocation.operands[0],
                         .overrides = invocation.settings,
                         .store = invocation.has("out") ? invocation.value("out") : "",
-                        .threads = invocation.threads});
-    tables::print(invocation.has("tasks") ? tables::list_plan(planned, format)
-                                          : tables::progress_by_method(planned, format),
-                  format);
+                        .threads = invocation.threads,
+                        .say = say});
+    print_sheet(invocation.has("tasks") ? tables::list_plan(planned, format)
+                                        : tables::progress_by_method(planned, format),
+                format);
     return kDone;
 }
 

@@ -1,9 +1,11 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
 
+#include "cli/console.hpp"
 #include "cli/run_flags.hpp"
 #include "pathsweep/mpi/world.hpp"
 #include "pathsweep/sweep/signals.hpp"
@@ -56,7 +58,9 @@ ExitStatus run(const Invocation& invocation) {
         .store = invocation.value("out"),
         .threads = invocation.threads,
         .device = invocation.device,
-        .retry_failed = invocation.has("retry-failed")};
+        .retry_failed = invocation.has("retry-failed"),
+        .say = say,
+        .on_terminal = ::isatty(STDERR_FILENO) != 0};
     std::unique_ptr<mpi::World> world = mpi::join_world();
     if (world && !invocation.has("threads")) request.threads = world->cores();
     const auto leave = [&](const std::optional<sweep::Outcome>& outcome) {

@@ -7,7 +7,7 @@ namespace {
 ExitStatus run(const Invocation& invocation) {
     const tables::Format format = chosen_format(invocation);
     const store::Contents sweep = store::read_store(invocation.operands[0]);
-    tables::print(tables::progress_by_method(sweep, format), format);
+    print_sheet(tables::progress_by_method(sweep, format), format);
     return kDone;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "cli/console.hpp"
 #include "cli/run_flags.hpp"
 #include "pathsweep/slurm/script.hpp"
 #include "pathsweep/sweep/sweep.hpp"
@@ -44,7 +45,8 @@ ExitStatus run(const Invocation& invocation) {
     const store::Contents planned = sweep::preview({.job = invocation.operands[0],
                                                     .overrides = invocation.settings,
                                                     .store = store,
-                                                    .threads = invocation.threads});
+                                                    .threads = invocation.threads,
+                                                    .say = say});
     wanted.ranks_per_task = static_cast<int>(planned.tasks.number("run.ranks_per_task", 0));
 
     const fs::path folder = slurm::next_folder(store);

@@ -43,7 +43,7 @@ ExitStatus run(const Invocation& invocation) {
     }
     const tables::Format format = chosen_format(invocation);
     store::Contents sweep = store::read_store(invocation.operands[0]);
-    tables::print(choose_sheet(invocation, sweep, format), format);
+    print_sheet(choose_sheet(invocation, sweep, format), format);
     return kDone;
 }
 

@@ -22,7 +22,10 @@ store::Result mark(std::string task, const std::string& status, const std::strin
 
 Coordinator::Coordinator(const Plan& plan, const Request& request,
                          const std::vector<store::Machine>& machines, std::atomic<bool>& stop)
-    : plan_(plan), stop_(stop), writer_(request.store), recovery_(request.store) {
+    : plan_(plan),
+      stop_(stop),
+      writer_(std::in_place, request.store, request.say),
+      recovery_(request.store, request.say) {
     writer_->begin(plan.job, plan.table());
     if (request.retry_failed) reopen_failed_tasks();
     const std::vector<std::string> news = account_for_last_run(machines);
@@ -32,7 +35,7 @@ Coordinator::Coordinator(const Plan& plan, const Request& request,
         units_.costs,
         [&](const Scheduler::Unit& unit) { return plan.kinds[unit.kind] != nullptr; });
     scheduler_ = Scheduler(std::move(units_.costs));
-    progress_.emplace(plan.task_count(), plan.task_count() - units_.rows.size());
+    progress_.emplace(plan.task_count(), plan.task_count() - units_.rows.size(), request);
     for (const std::string& line : news) progress_->say(line);
 }
 
@@ -120,7 +123,7 @@ void Coordinator::report(std::uint64_t unit, const store::Result& result) {
     try {
         writer_->add(result);
         const Task task = plan_.task(units_.rows_of(unit)[0]);
-        if (is_last && plan_.methods[task.method].method->training() != nullptr) {
+        if (is_last && plan_.methods[task.method].traits.training != nullptr) {
             recovery_.remove(plan_.fit_id(task));
         }
     } catch (const std::exception& error) {

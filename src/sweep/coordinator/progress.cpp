@@ -1,10 +1,8 @@
 #include "sweep/coordinator/progress.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 
 #include "pathsweep/tables/wording.hpp"
 
@@ -15,8 +13,9 @@ constexpr std::size_t kFailuresShown = 10;
 
 }  // namespace
 
-Progress::Progress(std::size_t total, std::size_t finished_before)
-    : on_terminal_(::isatty(STDERR_FILENO) != 0),
+Progress::Progress(std::size_t total, std::size_t finished_before, const Request& request)
+    : say_(request.say),
+      on_terminal_(request.on_terminal),
       total_(total),
       finished_(finished_before),
       next_show_(on_terminal_ ? 0 : 5) {
@@ -26,7 +25,7 @@ Progress::Progress(std::size_t total, std::size_t finished_before)
 }
 
 Progress::~Progress() {
-    if (on_terminal_) std::fputs("\r\033[K", stderr);
+    if (on_terminal_) say_("\r\033[K");
 }
 
 void Progress::count_failure(const std::string& task, const std::string& reason) {
@@ -46,10 +45,7 @@ void Progress::show(double seconds_left) {
 }
 
 void Progress::print(const std::string& line, bool stays) const {
-    // Not fmt::print, which throws: a log that cannot be written must not end the run.
-    std::fputs(
-        fmt::format("{}{}{}", on_terminal_ ? "\r\033[K" : "", line, stays ? "\n" : "").c_str(),
-        stderr);
+    say_(fmt::format("{}{}{}", on_terminal_ ? "\r\033[K" : "", line, stays ? "\n" : ""));
 }
 
 }  // namespace pathsweep::sweep

@@ -4,13 +4,14 @@
 #include <string>
 
 #include "pathsweep/core/stopwatch.hpp"
+#include "pathsweep/sweep/sweep.hpp"
 
 namespace pathsweep::sweep {
 
-/// On standard error: one line that is redrawn on a terminal, and a line now and then in a log.
+/// One line that is redrawn on a terminal, and a line now and then in a log.
 class Progress {
 public:
-    Progress(std::size_t total, std::size_t finished_before);
+    Progress(std::size_t total, std::size_t finished_before, const Request& request);
     ~Progress();
 
     void count_task() { ++finished_; }
@@ -24,6 +25,7 @@ public:
 private:
     void print(const std::string& line, bool stays) const;
 
+    Say say_;
     bool on_terminal_;
     std::size_t total_;
     std::size_t finished_;

@@ -31,10 +31,10 @@ void Crew::take_turn(bool alone, std::string ids, const std::function<void()>& s
     step();
 }
 
-Crew::Crew(const Plan& plan, const std::filesystem::path& store, Post post, Workload workload,
+Crew::Crew(const Plan& plan, store::Recovery recovery, Post post, Workload workload,
            Dispatcher& dispatcher, std::atomic<bool>& stop)
     : plan_(plan),
-      recovery_(store),
+      recovery_(std::move(recovery)),
       post_(std::move(post)),
       workload_(workload),
       dispatcher_(dispatcher),

@@ -33,7 +33,7 @@ struct Post {
 class Crew {
 public:
     /// Starts the threads. The destructor waits for them.
-    Crew(const Plan& plan, const std::filesystem::path& store, Post post, Workload workload,
+    Crew(const Plan& plan, store::Recovery recovery, Post post, Workload workload,
          Dispatcher& dispatcher, std::atomic<bool>& stop);
 
     /// Whether all threads have ended or, after a stop, none has anything left to save.

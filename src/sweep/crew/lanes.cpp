@@ -40,14 +40,14 @@ void Crew::run_lane(int lane, int threads) {
 void Crew::run_whole(Work work, int threads) {
     const Task task = first_task(work.unit);
     std::optional<StoredCheckpoints> checkpoints;
-    if (plan_.methods[task.method].method->training() != nullptr) {
+    if (plan_.methods[task.method].traits.training != nullptr) {
         announce([&] { ++training_lanes_; });
         checkpoints.emplace(plan_, task, recovery_, stop_, dispatcher_);
     }
     work.circumstances = circumstances("cpu", 1, 1, 0);
     work.failure = failure_of([&] {
         if (stop_) throw Stopped();
-        if (is_automaton(plan_, task)) return;
+        if (plan_.methods[task.method].automaton) return;
         work.fit = std::make_unique<SharedFit>(plan_, work.unit.tasks, threads);
         if (!checkpoints) return work.fit->fit();
         work.fit->fit(&*checkpoints, forecasts(dispatcher_, work.unit));
@@ -62,7 +62,7 @@ void Crew::run_whole(Work work, int threads) {
 }
 
 void Crew::finish(Work work) {
-    if (!work.failure) work.failure = failure_of([&] { work.fit->adopt(std::move(work.trained)); });
+    if (!work.failure) work.failure = failure_of([&] { work.fit->adopt(work.trained); });
     report(work, 1);
 }
 

@@ -117,7 +117,8 @@ private:
 
     const Input& input_for(const SourceOptions& source, const std::string& key) {
         if (source.kind != SourceKind::encounters) plan_.job.access = Access::owner_only;
-        if (!inputs_.contains(key)) inputs_[key] = read_input(source, request_.threads);
+        if (!inputs_.contains(key))
+            inputs_[key] = read_input(source, request_.threads, request_.say);
         return inputs_[key];
     }
 
@@ -184,11 +185,11 @@ private:
                     MethodVariant method;
                     const auto declare_method = [&](Binder& binder) {
                         Binder section = binder.section("method");
-                        method.method = bind_any_method(section);
+                        bind_variant(section, method);
                         declare_label(section, method.label);
                     };
                     auto declared = binding.bind(settings, optional, declare_method);
-                    resolve(method, std::move(declared), method.method->version(),
+                    resolve(method, std::move(declared), method.traits.version,
                             {"method.cluster."});
                     if (!is_new(method)) return;
                     method.label = choose_label(block, settings, method.label);
@@ -248,7 +249,7 @@ private:
         }
         if (std::ranges::none_of(plan_.data, &DataVariant::input)) return;
         for (const MethodVariant& variant : plan_.methods) {
-            if (!variant.method->needs_generator()) continue;
+            if (!variant.traits.needs_generator) continue;
             problems_.add({plan_.job.file,
                            fmt::format("the method {} needs synthetic records", variant.label),
                            "remove it, or set data.source = \"synthetic\""});
@@ -258,7 +259,7 @@ private:
     void sort_into_kinds() {
         std::map<std::pair<bool, std::string>, std::uint32_t> kinds;
         for (MethodVariant& variant : plan_.methods) {
-            const methods::Training* training = variant.method->training();
+            const methods::Training* training = variant.traits.training;
             const std::string name = training != nullptr ? training->bundle_key() : variant.label;
             const auto [kind, is_unseen] =
                 kinds.emplace(std::pair(training != nullptr, name), kinds.size());

@@ -55,9 +55,9 @@ void declare_keys(Binder& binder) {
     Binder data = binder.section("data");
     declare(data, source);
     Binder method = binder.section("method");
-    (void)bind_any_method(method, methods::method_names().front());
-    std::string label;
-    declare_label(method, label);
+    MethodVariant variant;
+    bind_variant(method, variant, methods::method_names().front());
+    declare_label(method, variant.label);
     RunVariant run;
     declare_run(binder, run);
     declare_published(binder);

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "pathsweep/core/digest.hpp"
+#include "pathsweep/core/random.hpp"
 #include "pathsweep/store/bytes.hpp"
 
 namespace pathsweep::sweep {
@@ -39,11 +40,18 @@ void add_methods(store::Table& table, const Plan& plan) {
     std::vector<store::Cell> budgets;
     for (const MethodVariant& variant : plan.methods) {
         labels.emplace_back(variant.label);
-        budgets.emplace_back(variant.method->reduced_budget());
+        budgets.emplace_back(variant.traits.reduced_budget);
     }
     table.set_column("method", {labels, choices});
     table.set_column("reduced_budget", {budgets, choices});
     add_settings(table, plan.methods, choices);
+}
+
+/// Stores may hold results for which a method had a derived seed on records that were read. Such a
+/// result is another one, and must not be taken for this task's.
+std::string_view seeding_mark(const Plan& plan, const Task& task) {
+    return plan.data[task.data].input != nullptr && plan.methods[task.method].method ? " itself"
+                                                                                     : "";
 }
 
 }  // namespace
@@ -68,15 +76,22 @@ std::size_t Plan::first_row_with(std::size_t row, std::uint32_t Variant::* first
            runs[own.run].*first;
 }
 
+std::uint64_t Plan::method_seed(const Task& task) const {
+    // Synthetic records are drawn with the task's seed, and a method must not share their draws.
+    const DataVariant& records = data[task.data];
+    return records.input != nullptr ? task.seed : derive_seed(task.seed, records.identity);
+}
+
 std::string Plan::id(const Task& task) const {
-    return digest(fmt::format(FMT_COMPILE("{} {} {} {}"), data[task.data].identity,
-                              methods[task.method].identity, runs[task.run].identity, task.seed));
+    return digest(fmt::format(FMT_COMPILE("{} {} {} {}{}"), data[task.data].identity,
+                              methods[task.method].identity, runs[task.run].identity, task.seed,
+                              seeding_mark(*this, task)));
 }
 
 std::string Plan::fit_id(const Task& task) const {
-    return digest(fmt::format("{} {} {} {}", data[task.data].identity,
+    return digest(fmt::format("{} {} {} {}{}", data[task.data].identity,
                               methods[task.method].fit_identity, runs[task.run].fit_identity,
-                              task.seed));
+                              task.seed, seeding_mark(*this, task)));
 }
 
 std::string Plan::fingerprint() const {
@@ -93,9 +108,9 @@ double Plan::estimated_seconds(const Task& task) const {
     const DataVariant& records = data[task.data];
     const std::size_t events = records.input != nullptr ? records.input->events.event_count()
                                                         : expected_events(records.source.generator);
-    const methods::Method& method = *methods[task.method].method;
-    const double search = runs[task.run].stage_count_given ? 1 : method.cost_of_unknown_count();
-    return search * method.estimated_seconds(events) + kSecondsPerEvent * events;
+    const methods::Traits& method = methods[task.method].traits;
+    const double search = runs[task.run].stage_count_given ? 1 : method.cost_of_unknown_count;
+    return search * method.seconds(events) + kSecondsPerEvent * events;
 }
 
 store::Table Plan::table() const {

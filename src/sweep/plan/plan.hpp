@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "pathsweep/automata/study.hpp"
 #include "pathsweep/graph/graph.hpp"
 #include "pathsweep/methods/method.hpp"
 #include "pathsweep/sweep/sweep.hpp"
@@ -26,7 +28,10 @@ struct DataVariant : Variant {
 
 struct MethodVariant : Variant {
     std::string label;
+    /// One of these two is set. An automaton gives no stages, and has scores of its own.
     std::unique_ptr<methods::Method> method;
+    std::optional<automata::Options> automaton;
+    methods::Traits traits;  ///< of either
     std::uint32_t kind = 0;  ///< the scheduler's: one for each bundle key, or else for each label
 };
 
@@ -79,6 +84,9 @@ struct Plan {
         return first_row_with(row, &Variant::first_with_fit);
     }
     [[nodiscard]] std::size_t first_row_with(std::size_t row, std::uint32_t Variant::* first) const;
+
+    /// What the method's random choices start from.
+    [[nodiscard]] std::uint64_t method_seed(const Task& task) const;
 
     [[nodiscard]] std::string id(const Task& task) const;
     /// Equal for tasks that can share one fit.

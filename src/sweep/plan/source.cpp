@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <utility>
 
 #include "pathsweep/core/digest.hpp"
@@ -67,7 +66,7 @@ void declare(options::Binder& section, SourceOptions& source) {
     }
 }
 
-Input read_input(const SourceOptions& source, int threads) {
+Input read_input(const SourceOptions& source, int threads, const Say& say) {
     Input input;
     const auto take = [&](records::Records& records) {
         input.events = std::move(records.events);
@@ -83,14 +82,17 @@ Input read_input(const SourceOptions& source, int threads) {
     } else {
         records::Records records = records::read_events(source.path, source.columns, threads);
         for (const std::string& line : records::describe_rejected(records.quality)) {
-            fmt::print(stderr, "{}: {}\n", source.path.string(), line);
+            say(fmt::format("{}: {}\n", source.path.string(), line));
         }
         take(records);
         if (!source.truth.empty())
             input.truth = read_truth(source.truth, input.events, records.quality.rows);
     }
     store::ByteWriter content;
-    content(input.events, input.truth, input.groups);
+    required_fields(content, input.events);
+    content(input.truth, input.groups);
+    // Optional parts count only where they are there, so that adding one to EventLog keeps ids.
+    if (!input.events.ends.empty()) content(input.events.ends);
     input.digest = digest(content.bytes);
     return input;
 }

@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 
+#include "pathsweep/core/say.hpp"
 #include "pathsweep/mimic/cohort.hpp"
 #include "pathsweep/records/events.hpp"
 #include "pathsweep/synthetic/encounters.hpp"
@@ -18,9 +19,17 @@ void fields(auto& visit, CategoricalVariable& codes) {
     visit(codes.name, codes.vocabulary, codes.codes);
 }
 void fields(auto& visit, NumericVariable& numbers) { visit(numbers.name, numbers.values); }
-void fields(auto& visit, EventLog& log) {
+void fields(auto& visit, PatientColumn& column) {
+    visit(column.text, column.values, column.holds_dates);
+}
+/// The parts that every log has.
+void required_fields(auto& visit, EventLog& log) {
     visit(log.patient_ids, log.offsets, log.categorical, log.numeric, log.times, log.time_scale,
           log.rows);
+}
+void fields(auto& visit, EventLog& log) {
+    required_fields(visit, log);
+    visit(log.ends, log.patient_table);
 }
 void fields(auto& visit, Edge& edge) { visit(edge.from, edge.to, edge.weight); }
 void fields(auto& visit, Truth& truth) {
@@ -63,7 +72,7 @@ void fields(auto& visit, Input& input) {
 /// By the settings that they were read with.
 using Inputs = std::map<std::string, Input>;
 
-[[nodiscard]] Input read_input(const SourceOptions& source, int threads);
+[[nodiscard]] Input read_input(const SourceOptions& source, int threads, const Say& say);
 
 /// Rough, for the scheduler.
 [[nodiscard]] std::size_t expected_events(const synthetic::Options& generator);

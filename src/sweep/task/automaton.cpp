@@ -1,7 +1,5 @@
 #include "sweep/task/automaton.hpp"
 
-#include <stdexcept>
-
 #include "pathsweep/automata/evaluation.hpp"
 #include "pathsweep/core/digest.hpp"
 #include "pathsweep/core/stopwatch.hpp"
@@ -13,57 +11,29 @@ namespace {
 
 constexpr const char* kName = "automaton";
 
-class AutomatonMethod : public methods::Method {
-public:
-    void declare(options::Binder& method) override {
-        std::string name = kName;
-        method.add("name", name, "Trajectory automata in place of stages");
-        automata::declare(method, options);
-    }
-
-    [[nodiscard]] methods::Fit fit(const EventLog&, const methods::Context&) const override {
-        throw std::logic_error("an automaton gives no stages");
-    }
-
-    [[nodiscard]] methods::Output apply(const NamedMatrices&, const EventLog& events,
-                                        const methods::Context& context) const override {
-        return fit(events, context).output;
-    }
-
-    [[nodiscard]] double estimated_seconds(std::size_t events) const override {
-        return 3e-7 * events + (options.groups.count == 0 ? 0.1 : 0);
-    }
-
-    /// An edit to the mapping reruns its tasks, and a bad mapping stops the job before they start.
-    [[nodiscard]] std::string version() const override {
-        if (!options.symbols.mapping.empty()) (void)automata::read_mapping(options.symbols.mapping);
-        std::string version = "1";
-        for (const auto& file : files_of(options.symbols)) version += " " + file_digest(file);
-        return version;
-    }
-
-    automata::Options options;
-};
-
-const AutomatonMethod* automaton_of(const Plan& plan, const Task& task) {
-    return dynamic_cast<const AutomatonMethod*>(plan.methods[task.method].method.get());
+methods::Traits traits_of(const automata::Options& options) {
+    const double curve_seconds = options.groups.count == 0 ? 0.1 : 0;
+    methods::Traits traits{
+        .seconds = [=](std::size_t events) { return 3e-7 * events + curve_seconds; }};
+    // An edit to the mapping reruns its tasks, and a bad mapping stops the job before they start.
+    if (!options.symbols.mapping.empty()) (void)automata::read_mapping(options.symbols.mapping);
+    for (const auto& file : files_of(options.symbols)) traits.version += " " + file_digest(file);
+    return traits;
 }
 
 }  // namespace
 
-std::unique_ptr<methods::Method> bind_any_method(options::Binder& method,
-                                                 std::string_view default_name) {
-    const options::Setting* name = method.given("name");
-    if (name == nullptr || to_text(name->value) != kName) {
-        return methods::bind_method(method, default_name);
+void bind_variant(options::Binder& method, MethodVariant& variant, std::string_view default_name) {
+    const options::Setting* given = method.given("name");
+    if (given == nullptr || to_text(given->value) != kName) {
+        variant.method = methods::bind_method(method, default_name);
+        variant.traits = variant.method->traits();
+        return;
     }
-    auto automaton = std::make_unique<AutomatonMethod>();
-    automaton->declare(method);
-    return automaton;
-}
-
-bool is_automaton(const Plan& plan, const Task& task) {
-    return automaton_of(plan, task) != nullptr;
+    std::string name = kName;
+    method.add("name", name, "Trajectory automata in place of stages");
+    automata::declare(method, variant.automaton.emplace());
+    variant.traits = traits_of(*variant.automaton);
 }
 
 void run_automaton(const Plan& plan, const Task& task, int threads, store::Result& result) {
@@ -73,8 +43,8 @@ void run_automaton(const Plan& plan, const Task& task, int threads, store::Resul
     const EventLog& events = data.input == nullptr ? drawn.events : data.input->events;
     const Stopwatch watch;
     const automata::Evaluation sums =
-        automata::evaluate(events, automaton_of(plan, task)->options, plan.runs[task.run].held_out,
-                           task.seed, threads);
+        automata::evaluate(events, *plan.methods[task.method].automaton,
+                           plan.runs[task.run].held_out, task.seed, threads);
 
     const auto put = [&](const char* column, double value) { result.cells[column] = value; };
     for (const char* column : {"seconds", "own_seconds"}) put(column, watch.seconds());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <memory>
+#include <string_view>
 
 #include "pathsweep/store/result.hpp"
 #include "sweep/plan/plan.hpp"
@@ -8,11 +8,9 @@
 // The method `automaton`. It is planned like any other, but gives no stages and has its own scores.
 namespace pathsweep::sweep {
 
-/// As methods::bind_method, and for the name "automaton" too.
-[[nodiscard]] std::unique_ptr<methods::Method> bind_any_method(options::Binder& method,
-                                                               std::string_view default_name = {});
-
-[[nodiscard]] bool is_automaton(const Plan& plan, const Task& task);
+/// Binds a method of the catalogue, or an automaton, as the section's "name" says.
+void bind_variant(options::Binder& method, MethodVariant& variant,
+                  std::string_view default_name = {});
 
 /// From records to scores.
 void run_automaton(const Plan& plan, const Task& task, int threads, store::Result& result);

@@ -94,25 +94,32 @@ SharedFit::SharedFit(const Plan& plan, std::span<const std::uint32_t> tasks, int
     if (data.has_truth()) truth_ = data.input == nullptr ? &drawn_.truth : &data.input->truth;
     frequencies_ = metrics::rank_frequencies(events_->categorical[0]);
 
-    context_ = {.seed = derive_seed(task.seed, data.identity), .threads = threads};
+    context_ = {.seed = plan.method_seed(task), .threads = threads};
     if (run.stage_count_given) context_.stage_count = truth_->pathway.stage_count;
-    if (method_.needs_generator()) context_.generator = &drawn_.model;
-    fitting_.emplace(*events_, choose_held_out(run.held_out, context_.seed), context_);
+    if (method_.traits().needs_generator) context_.generator = &drawn_.model;
+    fitting_.emplace(*events_, choose_held_out(run.held_out, context_.seed));
     own_fit_seconds_ = watch.seconds();
 }
 
 void SharedFit::fit(Checkpoints* checkpoints, std::function<void(double)> progress) {
-    const Stopwatch watch;
-    fitting_->fit(method_, checkpoints, std::move(progress));
-    if (!fitting_->covers_everyone()) {
-        refitting_.emplace(*events_, std::vector<std::size_t>(), context_).fit(method_);
-    }
-    add_fit_time(watch.seconds());
+    methods::Context context = context_;
+    context.checkpoints = checkpoints;
+    context.progress = std::move(progress);
+    fit_in(context);
 }
 
-void SharedFit::adopt(methods::TrainingOutcome trained) {
+void SharedFit::adopt(const methods::TrainingOutcome& trained) {
+    methods::Context context = context_;
+    context.trained = &trained;
+    fit_in(context);
+}
+
+void SharedFit::fit_in(const methods::Context& context) {
     const Stopwatch watch;
-    fitting_->adopt(method_, std::move(trained));
+    fitting_->fit(method_, context);
+    if (!fitting_->covers_everyone()) {
+        refitting_.emplace(*events_, std::vector<std::size_t>()).fit(method_, context_);
+    }
     add_fit_time(watch.seconds());
 }
 
@@ -126,9 +133,8 @@ void SharedFit::evaluate(const Task& task, Result& result) {
     const Stopwatch own;
     if (clustered_for_ != task.method) cluster(task.method);
     const Stopwatch watch;
-    const graph::Rule rule = plan_.methods[task.method].method->edge_rule();
     const Pathway pathway =
-        graph::infer_pathway(*events_, stages_.labels, run.graph.for_method(rule));
+        labeller().pathway(*plan_.methods[task.method].method, stages_.labels, run.graph);
     describe_records(task, result);
     describe_fit(pathway, result);
     add_moves(result, graph::count_moves(*events_, stages_.labels));
@@ -196,7 +202,7 @@ void SharedFit::describe_fit(const Pathway& pathway, Result& result) const {
     result.arrays["labels"] = {stages_.labels};
     result.arrays["edges"] = array_of(pathway);
     result.arrays["edge_weights"] = {std::move(weights)};
-    result.arrays["loss"] = {labeller().loss_curve()};
+    result.arrays["loss"] = {labeller().method_fit().loss_curve};
     for (const auto& [name, column] : stages_.search) {
         result.arrays["search_" + name] = array_of(column);
     }

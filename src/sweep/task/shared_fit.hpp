@@ -4,9 +4,9 @@
 #include <optional>
 #include <span>
 
+#include "pathsweep/inference/fitting.hpp"
 #include "pathsweep/store/result.hpp"
 #include "sweep/plan/plan.hpp"
-#include "sweep/task/fitting.hpp"
 
 namespace pathsweep::sweep {
 
@@ -23,7 +23,7 @@ public:
     [[nodiscard]] methods::Trainee trainee() const {
         return {&fitting_->fitted_events(), context_};
     }
-    void adopt(methods::TrainingOutcome trained);
+    void adopt(const methods::TrainingOutcome& trained);
 
     /// For time that was spent elsewhere: in a bundle, or before a checkpoint.
     void add_fit_time(double seconds, std::size_t bundle_size = 1);
@@ -31,7 +31,10 @@ public:
     void evaluate(const Task& task, store::Result& result);
 
 private:
-    [[nodiscard]] const Fitting& labeller() const { return refitting_ ? *refitting_ : *fitting_; }
+    [[nodiscard]] const inference::Fitting& labeller() const {
+        return refitting_ ? *refitting_ : *fitting_;
+    }
+    void fit_in(const methods::Context& context);
     [[nodiscard]] std::vector<std::size_t> choose_held_out(double share, std::uint64_t seed) const;
     void cluster(std::uint32_t method);
     void describe_records(const Task& task, store::Result& result) const;
@@ -47,8 +50,9 @@ private:
     const EventLog* events_ = nullptr;
     const Truth* truth_ = nullptr;
     std::vector<double> frequencies_;
-    std::optional<Fitting> fitting_;
-    std::optional<Fitting> refitting_;  ///< on all patients, where the first cannot label them
+    std::optional<inference::Fitting> fitting_;
+    std::optional<inference::Fitting>
+        refitting_;  ///< on all patients, where the first cannot label them
     double fit_seconds_ = 0;
     double own_fit_seconds_ = 0;  ///< with the records' making, without the rest of the bundle
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "sweep/task/fitting.hpp"
+#include "pathsweep/inference/fitting.hpp"
 
-namespace pathsweep::sweep {
+namespace pathsweep::inference {
 namespace {
 
 /// Gives each event its code as a label or as a point, and notes whom it was fitted on.
@@ -12,22 +12,24 @@ struct Echo : methods::Method {
     bool embeds = false;
     mutable std::vector<std::string> fitted_on;
 
-    void declare(options::Binder& /*method*/) override {}
+    Echo() {
+        options::Binder none;
+        bind(none);
+    }
+    methods::Traits declare(options::Binder& /*method*/) override {
+        return {.clustering = {.algorithm = cluster::Algorithm::kmeans, .count = 2}};
+    }
     methods::Fit fit(const EventLog& events, const methods::Context& context) const override {
         fitted_on = events.patient_ids;
-        return {.output = apply({}, events, context), .model = {{"any", {}}}};
+        return {.output = apply({}, events, context).output, .model = {{"any", {}}}};
     }
-    methods::Output apply(const NamedMatrices& /*model*/, const EventLog& events,
-                          const methods::Context& /*context*/) const override {
+    methods::Fit apply(const NamedMatrices& /*model*/, const EventLog& events,
+                       const methods::Context& /*context*/) const override {
         const Labels& codes = events.categorical[0].codes;
-        if (!embeds) return codes;
+        if (!embeds) return {codes};
         Matrix points(codes.size(), 1);
         std::ranges::copy(codes, points.values.begin());
-        return points;
-    }
-    double estimated_seconds(std::size_t /*events*/) const override { return 0; }
-    cluster::Options clustering() const override {
-        return {.algorithm = cluster::Algorithm::kmeans, .count = 2};
+        return {points};
     }
 };
 
@@ -47,8 +49,8 @@ EventLog log_of(const std::vector<Labels>& records) {
 TEST(Fitting, LabelsHeldOutPatientsInTheNumberingOfTheOthers) {
     const EventLog events = log_of({{9, 4}, {4, 7, 9}, {9, 9, 4}});
     const Echo method;
-    Fitting fitting(events, {1}, {});
-    fitting.fit(method);
+    Fitting fitting(events, {1});
+    fitting.fit(method, {});
     EXPECT_THAT(method.fitted_on, testing::ElementsAre("0", "2"));
     EXPECT_EQ(fitting.stages(method).labels, (Labels{0, 1, 1, 2, 0, 0, 0, 1}));
 }
@@ -59,12 +61,12 @@ TEST(Fitting, PlacesHeldOutPointsAmongTheFittedOnes) {
     const EventLog events = log_of(records);
     Echo method;
     method.embeds = true;
-    Fitting fitting(events, {0}, {});
-    fitting.fit(method);
+    Fitting fitting(events, {0});
+    fitting.fit(method, {});
     const Labels stages = fitting.stages(method).labels;
     EXPECT_EQ(Labels(stages.begin(), stages.begin() + 5), (Labels{1, 0, 0, 0, 1}));
-    EXPECT_EQ(fitting.embedding(), std::get<Matrix>(method.apply({}, events, {})));
+    EXPECT_EQ(fitting.embedding(), std::get<Matrix>(method.apply({}, events, {}).output));
 }
 
 }  // namespace
-}  // namespace pathsweep::sweep
+}  // namespace pathsweep::inference

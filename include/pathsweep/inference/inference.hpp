@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "pathsweep/core/control.hpp"
+#include "pathsweep/methods/method.hpp"
+#include "pathsweep/model/model.hpp"
+
+/// From events to stages and their pathway. All here is exact, and so not fit to share.
+namespace pathsweep::inference {
+
+struct Options {
+    std::string method_name = "segment";
+    std::shared_ptr<const methods::Method> method;
+    int stages = 0;  ///< 0 leaves the number to the method
+    std::int64_t seed = 1;
+    int checks = 0;  ///< further fits with other seeds
+    graph::Options graph;
+    Device device;                     ///< where a method that can use a GPU trains
+    options::Settings model_settings;  ///< what a model keeps of the binder's keys
+};
+
+/// Reads "stages", "seed", "checks", and the keys under "method" and "graph". The model will also
+/// remember any columns that the binder has read before.
+[[nodiscard]] Options bind_options(options::Binder& root);
+
+/// The same for a caller who has no other keys. Throws an InputError with every problem.
+[[nodiscard]] Options make_options(const options::Settings& given = {});
+
+/// A further fit with another seed, compared with the first.
+struct Check {
+    int stages = 0;
+    double ami = 0;
+};
+
+struct Result {
+    Labels stages;
+    std::vector<float> probabilities;  ///< of each event's stage, where the method has them
+    Pathway pathway;
+    graph::Options edge_rule;   ///< as it was applied, so never Rule::automatic
+    std::vector<Level> levels;  ///< their groups are of `stages`
+    std::vector<Check> checks;
+    /// Stages' names that come with the result. Any other stage is named when it is published.
+    std::vector<StageName> names;
+    std::vector<model::UnseenCodes> unseen;  ///< from label(): one for each categorical variable
+    std::vector<std::string> notes;  ///< sentences for the reader, with nothing about patients
+    model::Model model;              ///< from fit(): all that label() needs
+};
+
+/// Throws an InputError if there are fewer events than stages. fit() does so too; this is for a
+/// caller who would rather know before it makes a folder.
+void require_enough_events(const EventLog& events, const Options& options);
+
+/// Throws Cancelled at the method's next report of progress after a request to stop.
+[[nodiscard]] Result fit(const EventLog& events, const Options& options,
+                         const Control& control = {});
+
+/// Gives other patients the stages of an earlier fit. `options` are bound from the model's
+/// settings, of which those under "graph" may be changed.
+[[nodiscard]] Result label(const model::Model& model, const EventLog& events,
+                           const Options& options, const Control& control = {});
+
+}  // namespace pathsweep::inference
