@@ -68,6 +68,11 @@ void declare_training(options::Binder& method, Options& defrag) {
         .below(1);
     method.add("decay", defrag.decay, "Whether the step size then falls linearly to zero");
     method.add("weight_decay", defrag.weight_decay, "AdamW's weight decay").at_least(0);
+    method
+        .add_choice("precision", defrag.precision,
+                    {{"fp32", Precision::fp32}, {"bf16", Precision::bf16}},
+                    "Of the factors in training's products; bf16 is faster on the newest CPUs")
+        .neutral_at({"fp32"});
 
     const double bytes = sizeof(float) * activation_count(defrag);
     if (bytes > kMostStepBytes) {

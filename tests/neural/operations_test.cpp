@@ -196,17 +196,18 @@ TEST_P(Fused, WholeLoss) {
 
 // Depths and row counts beyond one tile, which the small batches above do not reach. The second
 // model's padding holds NaN, which must reach no result.
-TEST_P(Fused, LinearMapOfManyRows) {
+void check_linear_maps(const Backend& backend, bool in_bf16) {
     const std::vector<std::int32_t> used_rows{515, 77};
-    for (const auto& [inputs, outputs] : {std::pair(300, 80), std::pair(67, 129)}) {
+    for (const auto& [inputs, outputs] :
+         {std::pair(300, 80), std::pair(67, 129), std::pair(16, 48), std::pair(320, 80)}) {
         Layout layout;
         const Linear map(layout, inputs, outputs);
-        const Tensor weights = at::randn({2, layout.count()}, backend().device());
-        const Tensor gradients = backend().zeros(weights.sizes());
-        const Corpus none(backend(), {});
-        Batch batch = padded_batch(backend(), 2, 1, 515);
-        batch.starts = backend().upload<std::int32_t>({0, used_rows[0], 0, used_rows[1]});
-        Pass pass{backend(), none, batch, values(weights), values(gradients)};
+        const Tensor weights = at::randn({2, layout.count()}, backend.device());
+        const Tensor gradients = backend.zeros(weights.sizes());
+        const Corpus none(backend, {});
+        Batch batch = padded_batch(backend, 2, 1, 515);
+        batch.starts = backend.upload<std::int32_t>({0, used_rows[0], 0, used_rows[1]});
+        Pass pass{backend, none, batch, values(weights), values(gradients), {}, in_bf16};
         const Tensor input = pass.new_rows(inputs).normal_();
         const Tensor pull = pass.new_rows(outputs).normal_();
         for (const Tensor& rows : {input, pull}) rows[1].slice(0, used_rows[1]).fill_(NAN);
@@ -224,13 +225,24 @@ TEST_P(Fused, LinearMapOfManyRows) {
                     .cpu()
                     .to(at::kDouble);
             };
-            const Tensor matrix = part(weights, map.matrix);
-            expect_close(used(output), used(input).mm(matrix) + part(weights, map.bias), "values");
-            expect_close(used(for_input), used(pull).mm(matrix.t()), "input gradients");
-            expect_close(part(gradients, map.matrix), used(input).t().mm(used(pull)), "matrix");
+            const auto factor = [&](const Tensor& exact) {
+                return in_bf16 ? exact.to(at::kBFloat16).to(at::kDouble) : exact;
+            };
+            const Tensor matrix = factor(part(weights, map.matrix));
+            const Tensor left = factor(used(input));
+            expect_close(used(output), left.mm(matrix) + part(weights, map.bias), "values");
+            expect_close(used(for_input), factor(used(pull)).mm(matrix.t()), "input gradients");
+            expect_close(part(gradients, map.matrix), left.t().mm(factor(used(pull))), "matrix");
             expect_close(part(gradients, map.bias), used(pull).sum(0), "bias");
         }
     }
+}
+
+TEST_P(Fused, LinearMapOfManyRows) { check_linear_maps(backend(), false); }
+
+TEST_P(Fused, LinearMapInBf16) {
+    if (backend().has_warps()) GTEST_SKIP() << "only a CPU has this";
+    check_linear_maps(backend(), true);
 }
 
 // The sixth step is past the end, where a model must stand still.

@@ -82,6 +82,17 @@ TEST(Training, FollowsFromTheSeed) {
     EXPECT_NE(train_one(events, kSmall, 1).model, train_one(events, kSmall, 2).model);
 }
 
+// The first step has the same weights in both, and bf16 keeps 8 bits of each factor.
+TEST(Training, InBf16RoundsItsLoss) {
+    const EventLog events = records({.patients = 50});
+    Options options = kSmall;
+    options.precision = Precision::bf16;
+    const float rounded = train_one(events, options, 1).loss_curve[0];
+    const float exact = train_one(events, kSmall, 1).loss_curve[0];
+    EXPECT_NE(rounded, exact);
+    EXPECT_NEAR(rounded, exact, exact / 256);
+}
+
 TEST(Training, ReportsDivergence) {
     Options options = kSmall;
     options.learning_rate = 1e30;

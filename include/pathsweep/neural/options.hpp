@@ -7,6 +7,7 @@ namespace pathsweep::neural {
 enum class Preset { paper, paper_mimic, fast };
 enum class Positions { relative, absolute, none };
 enum class Objective { stlo, clo, sep, con, mse, simcse, barlow };
+enum class Precision { fp32, bf16 };
 
 /// The defaults are the `paper` preset.
 struct Options {
@@ -28,6 +29,7 @@ struct Options {
     double warm_up = 0;
     bool decay = false;
     double weight_decay = 0.01;
+    Precision precision = Precision::fp32;
 };
 
 [[nodiscard]] Options preset_options(Preset preset);

@@ -80,6 +80,7 @@ CpuBackend::CpuBackend() : Backend(at::kCPU) { at::Context::setFlushDenormal(tru
 
 CpuBackend::~CpuBackend() {
     at::Context::setFlushDenormal(false);
+    scratch_.reset();
     pool = {};
 }
 
@@ -92,12 +93,23 @@ Tensor CpuBackend::empty(at::IntArrayRef shape) const {
 void CpuBackend::launch(const Kernel& kernel) const { vector_form().launch(kernel); }
 
 void CpuBackend::multiply(const Product& product) const {
-    if (!product.right_transposed) return vector_form().multiply(product, nullptr);
-    vector_form().multiply(product, floats(empty({product.depth, product.columns})));
+    const Index right = product.depth * product.columns;
+    const Index rounded = product.in_bf16 ? product.batch.row_count * product.depth + right : 0;
+    vector_form().multiply(product, scratch(rounded + (product.right_transposed ? right : 0)));
 }
 
 void CpuBackend::add_weight_gradients(std::span<const WeightGradient> jobs) const {
-    for (const WeightGradient& job : jobs) vector_form().add_weight_gradient(job);
+    for (const WeightGradient& job : jobs) {
+        const Index factors = job.batch.row_count * (job.input_columns + job.columns);
+        vector_form().add_weight_gradient(job, scratch(job.in_bf16 ? factors : 0));
+    }
+}
+
+float* CpuBackend::scratch(Index count) const {
+    constexpr Index kSlack = 64;  // for whole vectors at the end of each copy
+    if (!scratch_.defined() || scratch_.numel() < count + kSlack)
+        scratch_ = empty({count + kSlack});
+    return floats(scratch_);
 }
 
 }  // namespace pathsweep::neural

@@ -17,6 +17,12 @@ public:
     void multiply(const Product& product) const override;
     void add_weight_gradients(std::span<const WeightGradient> jobs) const override;
     [[nodiscard]] bool has_warps() const override { return false; }
+
+private:
+    /// Room for at least `count` floats, until the next call.
+    [[nodiscard]] float* scratch(Index count) const;
+
+    mutable Tensor scratch_;
 };
 
 }  // namespace pathsweep::neural

@@ -1,4 +1,4 @@
-// Matrix products and column sums. The matrices are so small that a BLAS spends half its time
+// Matrix products. The matrices are so small that a BLAS spends half its time
 // packing them.
 
 /// One model's out = left x right, plus `bias` in every row, or plus what `out` held.
@@ -8,7 +8,8 @@ struct Matrices {
     const float* right;
     float* out;
     const float* bias = nullptr;
-    bool left_transposed = false;  ///< stored as depth x rows
+    bool left_transposed = false;   ///< stored as depth x rows
+    bool right_transposed = false;  ///< stored as columns x depth
     bool accumulate = false;
 };
 
@@ -69,22 +70,20 @@ HWY_NOINLINE void multiply_panel(const Matrices product, Index column, Index fir
     if (row < product.rows) multiply_tile<L, 1, kVectors>(product, row, column, first, last);
 }
 
-void multiply_one(const Matrices& product) {
-    with_lanes(product.columns, [&]<class L>(L) HWY_ATTR {
-        constexpr int kVectors = L::kRegisters / 8;
-        constexpr Index kPanel = kVectors * L::kCount;
-        constexpr Index kDepth = 128;  // a panel of `right` then stays in the L1 cache
-        for (Index first = 0; first < product.depth; first += kDepth) {
-            const Index last = std::min(first + kDepth, product.depth);
-            Index column = 0;
-            for (; column + kPanel <= product.columns; column += kPanel) {
-                multiply_panel<L, kVectors>(product, column, first, last);
-            }
-            for (; column < product.columns; column += L::kCount) {
-                multiply_panel<L, 1>(product, column, first, last);
-            }
-        }
-    });
+/// With `right` as it is stored.
+template <class L>
+void multiply_panels(const Matrices& product) {
+    constexpr int kVectors = L::kRegisters / 8;
+    constexpr Index kPanel = kVectors * L::kCount;
+    constexpr Index kDepth = 128;  // a panel of `right` then stays in the L1 cache
+    for (Index first = 0; first < product.depth; first += kDepth) {
+        const Index last = std::min(first + kDepth, product.depth);
+        Index column = 0;
+        for (; column + kPanel <= product.columns; column += kPanel)
+            multiply_panel<L, kVectors>(product, column, first, last);
+        for (; column < product.columns; column += L::kCount)
+            multiply_panel<L, 1>(product, column, first, last);
+    }
 }
 
 /// A square of as many rows as lanes. Each round shuffles its halves together like cards.
@@ -121,58 +120,14 @@ void transpose(const float* in, Index rows, Index columns, float* out) {
     });
 }
 
-void multiply(const Product& product, float* scratch) {
-    for (Index model = 0; model < product.batch.models; ++model) {
-        if (product.right_transposed)
-            transpose(product.right[model], product.columns, product.depth, scratch);
-        multiply_one({.rows = *product.batch.used_rows()[model],
-                      .depth = product.depth,
-                      .columns = product.columns,
-                      .left = product.left[model],
-                      .right = product.right_transposed ? scratch : product.right[model],
-                      .out = product.out[model],
-                      .bias = product.bias[model],
-                      .accumulate = product.accumulate});
-    }
+/// Makes `right` depth x columns, in `scratch` if it has to move.
+void untranspose_right(Matrices& product, float* scratch) {
+    if (!std::exchange(product.right_transposed, false)) return;
+    transpose(product.right, product.columns, product.depth, scratch);
+    product.right = scratch;
 }
 
-/// The gradient of the bias and, if kScaled, that of each column's weight.
-template <class L, bool kScaled>
-HWY_NOINLINE void add_columns(const WeightGradient job, Index model, Index rows) {
-    constexpr Index kRows = 16;
-    for (Index first = 0; first < rows; first += kRows) {
-        const Index end = std::min(first + kRows, rows) * job.columns;
-        for (Index column = 0; column < job.columns; column += L::kCount) {
-            auto sum = L::all(0);
-            auto product = L::all(0);
-            for (Index at = first * job.columns + column; at < end; at += job.columns) {
-                const auto value = L::load(job.output_gradients[model] + at);
-                sum += value;
-                if constexpr (kScaled)
-                    product = L::mul_add(value, L::load(job.inputs[model] + at), product);
-            }
-            L::add(sum, job.bias[model] + column);
-            if constexpr (kScaled) L::add(product, job.weights[model] + column);
-        }
-    }
-}
-
-void add_weight_gradient(const WeightGradient& job) {
-    for (Index model = 0; model < job.batch.models; ++model) {
-        const Index rows = *job.batch.used_rows()[model];
-        with_lanes(job.columns, [&]<class L>(L) HWY_ATTR {
-            if (job.map == WeightGradient::Map::scale)
-                return add_columns<L, true>(job, model, rows);
-            add_columns<L, false>(job, model, rows);
-        });
-        if (job.map != WeightGradient::Map::matrix) continue;
-        multiply_one({.rows = job.input_columns,
-                      .depth = rows,
-                      .columns = job.columns,
-                      .left = job.inputs[model],
-                      .right = job.output_gradients[model],
-                      .out = job.weights[model],
-                      .left_transposed = true,
-                      .accumulate = true});
-    }
+void multiply_in_fp32(Matrices product, float* scratch) {
+    untranspose_right(product, scratch);
+    with_lanes(product.columns, [&]<class L>(L) HWY_ATTR { multiply_panels<L>(product); });
 }

@@ -1,7 +1,9 @@
 // Compiles the kernels for each instruction set, and chooses one at run time.
 #include "neural/cpu/vector_form.hpp"
 
+#include <bit>
 #include <numeric>
+#include <utility>
 
 #include "neural/kernels/prelude.hpp"
 
@@ -24,6 +26,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "neural/cpu/lanes.inl.hpp"
 
 #include "neural/cpu/product.inl.hpp"
+
+#include "neural/cpu/bf16.inl.hpp"
+#include "neural/cpu/linear.inl.hpp"
 #include "neural/kernels/all.inl.hpp"
 
 /// `arguments` is a copy, so that the compiler knows that no store changes it.

@@ -8,9 +8,9 @@ namespace pathsweep::neural {
 struct VectorForm {
     std::int64_t target;  ///< as Highway numbers them
     void (*launch)(const Kernel&);
-    /// A transposed `right` needs `scratch` of its size.
+    /// `scratch` has room for a copy of each factor that is rounded, and one more if transposed.
     void (*multiply)(const Product&, float* scratch);
-    void (*add_weight_gradient)(const WeightGradient&);
+    void (*add_weight_gradient)(const WeightGradient&, float* scratch);
 };
 
 /// For the best instruction set that this processor has.

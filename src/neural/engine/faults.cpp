@@ -11,6 +11,7 @@
 #include "neural/cpu/cpu_backend.hpp"
 #include "neural/engine/trainer.hpp"
 #include "neural/engine/training.hpp"
+#include "pathsweep/core/error.hpp"
 
 namespace pathsweep::neural {
 namespace {
@@ -112,6 +113,10 @@ std::string first_line(const std::exception& error) {
 
 std::vector<Trained> train_guarded(const Backend& backend, std::span<const Trainee> bundle,
                                    const Options& options, Group* group) {
+    if (options.precision != Precision::fp32) {
+        throw InputError("method.precision", "a GPU trains in fp32 only",
+                         "leave this key out, or use --device cpu");
+    }
     try {
         compare_with_cpu(backend, options);
         return train_on(backend, bundle, options, group);

@@ -104,7 +104,8 @@ Tensor Trainer::find_gradients() {
               .batch = batch,
               .weights = values(weights_),
               .gradients = values(gradients_),
-              .dropout = {.clocks = clocks_.data(), .rate = static_cast<float>(options_.dropout)}};
+              .dropout = {.clocks = clocks_.data(), .rate = static_cast<float>(options_.dropout)},
+              .in_bf16 = options_.precision == Precision::bf16};
     const Tensor losses = batch_loss(model_, pass, options_, sharding_);
     losses.sum().backward();
     pass.weight_gradients.finish();

@@ -317,6 +317,7 @@ struct Product {
     Values bias;
     bool right_transposed = false;  ///< stored as columns x depth
     bool accumulate = false;
+    bool in_bf16 = false;  ///< the factors are rounded to bf16 first; only a CPU does this
 };
 
 /// Adds sums over the batch's rows to the gradients of weights that map `inputs` to outputs.
@@ -332,6 +333,7 @@ struct WeightGradient {
     Index input_columns, columns;
     Values inputs, output_gradients;
     Values weights, bias;  ///< gradients
+    bool in_bf16 = false;  ///< as for a Product
 };
 
 }  // namespace pathsweep::neural

@@ -17,7 +17,8 @@ Tensor Linear::forward(const Pass& pass, const Tensor& input) const {
                            .left = values(input),
                            .right = pass.value_of(matrix),
                            .out = values(output),
-                           .bias = pass.value_of(bias)});
+                           .bias = pass.value_of(bias),
+                           .in_bf16 = pass.in_bf16});
     return output;
 }
 
@@ -29,7 +30,8 @@ Tensor Linear::backward(Pass& pass, const Tensor& input, const Tensor& gradient,
                                .inputs = values(input),
                                .output_gradients = values(gradient),
                                .weights = pass.gradient_of(matrix),
-                               .bias = pass.gradient_of(bias)},
+                               .bias = pass.gradient_of(bias),
+                               .in_bf16 = pass.in_bf16},
                               {input, gradient});
     const bool accumulate = sum.defined();
     if (!accumulate) sum = pass.new_rows(matrix.rows);
@@ -40,7 +42,8 @@ Tensor Linear::backward(Pass& pass, const Tensor& input, const Tensor& gradient,
                            .right = pass.value_of(matrix),
                            .out = values(sum),
                            .right_transposed = true,
-                           .accumulate = accumulate});
+                           .accumulate = accumulate,
+                           .in_bf16 = pass.in_bf16});
     return sum;
 }
 

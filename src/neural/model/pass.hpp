@@ -16,6 +16,7 @@ struct Pass {
     Values weights;
     Values gradients;
     Dropout dropout;
+    bool in_bf16 = false;
     WeightGradients weight_gradients{backend};  ///< `gradients` is complete once this has finished
 
     [[nodiscard]] Values value_of(Weight weight) const {

@@ -41,10 +41,11 @@ double median(std::vector<double> times) {
     return times[times.size() / 2];
 }
 
-void compare(const Backend& backend, const char* name, Preset preset, int models, int stock_steps) {
-    const Options options = preset_options(preset);
-    // Records this long give full segments, so that leaving out padding gains nothing.
-    const synthetic::Options data{.patients = 20, .advance = 1e-9, .max_events = 5000};
+// Records this long give full segments, so that leaving out padding gains nothing.
+const synthetic::Options kLongRecords{.patients = 20, .advance = 1e-9, .max_events = 5000};
+
+void compare(const Backend& backend, const char* name, const Options& options, int models,
+             int stock_steps, const synthetic::Options& data = kLongRecords) {
     const EventLog events = synthetic::generate(data, 1).events;
 
     std::vector<Trainee> bundle;
@@ -61,13 +62,13 @@ void compare(const Backend& backend, const char* name, Preset preset, int models
         our_times.push_back(milliseconds_each(backend, our_steps, ours));
         stock_times.push_back(milliseconds_each(backend, stock_steps, stock));
     }
-    std::printf("%-12s %6d %9.2f %9.1f %7.1fx\n", name, models, median(our_times),
+    std::printf("%-20s %6d %9.2f %9.1f %7.1fx\n", name, models, median(our_times),
                 median(stock_times), models * median(stock_times) / median(our_times));
 }
 
 void print_header(Device device) {
     std::printf("%s; the speed-up is in model-steps a second\n", device_name(device).c_str());
-    std::printf("%-12s %6s %9s %9s %8s\n", "shape", "models", "ours, ms", "stock, ms", "speed-up");
+    std::printf("%-20s %6s %9s %9s %8s\n", "shape", "models", "ours, ms", "stock, ms", "speed-up");
 }
 
 void compare_on_cpu() {
@@ -75,8 +76,13 @@ void compare_on_cpu() {
     mallopt(M_TRIM_THRESHOLD, 1 << 30);
     mallopt(M_MMAP_THRESHOLD, 1 << 25);
     print_header({});
-    compare(CpuBackend(), "paper", Preset::paper, 1, 5);
-    compare(CpuBackend(), "paper-mimic", Preset::paper_mimic, 1, 1);
+    Options paper = preset_options(Preset::paper);
+    Options mimic = preset_options(Preset::paper_mimic);
+    compare(CpuBackend(), "paper", paper, 1, 5);
+    compare(CpuBackend(), "paper-mimic", mimic, 1, 1);
+    paper.precision = mimic.precision = Precision::bf16;
+    compare(CpuBackend(), "paper, bf16", paper, 1, 5);
+    compare(CpuBackend(), "paper-mimic, bf16", mimic, 1, 1);
 }
 
 void compare_on_gpu() {
@@ -84,11 +90,13 @@ void compare_on_gpu() {
     print_header(device);
 #ifdef PATHSWEEP_CUDA
     constexpr int kTable2Trainings = 192;
-    const int bundle =
-        std::min(kTable2Trainings, bundle_capacity(preset_options(Preset::paper), device));
-    compare(*make_cuda_backend(*device.gpu), "paper", Preset::paper, 1, 50);
-    compare(*make_cuda_backend(*device.gpu), "paper", Preset::paper, bundle, 50);
-    compare(*make_cuda_backend(*device.gpu), "paper-mimic", Preset::paper_mimic, 1, 20);
+    const Options paper = preset_options(Preset::paper);
+    const int bundle = std::min(kTable2Trainings, bundle_capacity(paper, device));
+    const std::unique_ptr<Backend> gpu = make_cuda_backend(*device.gpu);
+    compare(*gpu, "paper", paper, 1, 20);
+    compare(*gpu, "paper", paper, bundle, 20);
+    compare(*gpu, "paper, short records", paper, bundle, 20, {.vocabulary = 1000, .variables = 2});
+    compare(*gpu, "paper-mimic", preset_options(Preset::paper_mimic), 1, 10);
 #endif
 }
 
