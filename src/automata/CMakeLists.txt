@@ -1,1 +1,1 @@
-pathsweep_module(automata PUBLIC pathsweep::records PRIVATE pathsweep::cluster Boost::headers)
+pathsweep_module(automata PUBLIC pathsweep::cohort PRIVATE pathsweep::cluster Boost::headers)

@@ -9,8 +9,8 @@ namespace pathsweep::automata {
 
 Evaluation evaluate(const EventLog& events, const Options& options, double held_out,
                     std::uint64_t seed, int threads) {
-    const Alphabet alphabet = name_symbols(events, {}, options.symbols);
-    const Cohort cohort = select_cohort(events, alphabet, options.cohort, {});
+    const Alphabet alphabet = cohort::name_symbols(events, {}, options.symbols);
+    const Cohort cohort = spell_cohort(events, alphabet, options.cohort);
     const std::size_t size = cohort.trajectories.size();
     Evaluation sums{
         .groups = find_groups(events, alphabet, cohort, options.groups, seed, threads).labels};

@@ -33,7 +33,7 @@ std::vector<SparseRow> count_cells(const EventLog& events, const Alphabet& alpha
     for (const Trajectory& path : cohort.trajectories) {
         seen.clear();
         for (auto at = events.offsets[path.patient]; at < events.offsets[path.patient + 1]; ++at) {
-            const double time = events.times[at] - events.times[path.first_event];
+            const double time = events.times[at] - events.times[path.events.begin];
             if (time < edges.front() || time >= edges.back()) continue;
             const Index window = std::ranges::upper_bound(edges, time) - edges.begin() - 1;
             for (const std::vector<Symbol>& column : alphabet.of_event) {
@@ -79,11 +79,6 @@ Matrix densify(const std::vector<SparseRow>& rows, const std::vector<std::size_t
     return points;
 }
 
-/// What the BIC charges for each group's centre.
-double penalty_of(const Matrix& points) {
-    return points.columns * std::log(std::min(points.rows, kCurveSample));
-}
-
 /// For spherical Gaussians with the variance of the whole sample. Empty if all points are equal.
 std::vector<double> bic_curve(const Matrix& all, int max_count, std::uint64_t seed, int threads) {
     const auto drawn = Random(derive_seed(seed, "curve")).sample(all.rows, kCurveSample);
@@ -101,7 +96,8 @@ std::vector<double> bic_curve(const Matrix& all, int max_count, std::uint64_t se
     const double variance = curve.front() / points.values.size();
     if (variance == 0) return {};
     for (int count = 1; count <= max_count; ++count) {
-        curve[count - 1] = curve[count - 1] / variance + count * penalty_of(points);
+        curve[count - 1] =
+            curve[count - 1] / variance + count * bic_penalty(points.columns, points.rows);
     }
     return curve;
 }
@@ -139,6 +135,10 @@ Labels largest_first(Labels labels) {
 
 }  // namespace
 
+double bic_penalty(std::size_t features, std::size_t patients) {
+    return features * std::log(std::min(patients, kCurveSample));
+}
+
 Groups find_groups(const EventLog& events, const Alphabet& alphabet, const Cohort& cohort,
                    const GroupOptions& options, std::uint64_t seed, int threads) {
     if (options.count == 1) return {};
@@ -156,7 +156,9 @@ Groups find_groups(const EventLog& events, const Alphabet& alphabet, const Cohor
     Groups groups;
     if (options.count == 0) groups.bic = bic_curve(points, options.max_count, seed, threads);
     if (options.count == 0 && groups.bic.empty()) return {};
-    const int count = options.count > 0 ? options.count : elbow_of(groups.bic, penalty_of(points));
+    const int count = options.count > 0
+                          ? options.count
+                          : elbow_of(groups.bic, bic_penalty(points.columns, points.rows));
     const Labels labels = largest_first(
         cluster::kmeans(points, {.count = count, .seed = seed, .threads = threads}).labels);
     if (stage_count(labels) < 2) return {};

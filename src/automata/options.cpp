@@ -9,7 +9,7 @@ using options::Binder;
 
 constexpr std::size_t kMostWindows = 100;
 
-void declare_symbols(Binder& method, SymbolOptions& symbols) {
+void declare_symbols(Binder& method, cohort::SymbolOptions& symbols) {
     method.add("mapping", symbols.mapping, "A table of code,symbol that groups the raw codes");
     method.add("stages_from", symbols.stages,
                "The folder that infer wrote for these events; its stages become the symbols");
@@ -30,7 +30,7 @@ void declare_cohort(Binder& method, CohortOptions& cohort) {
     method.add("history", cohort.history, "Days of record required before the index").at_least(0);
     method.add("follow_up", cohort.follow_up, "Days of record required after the index")
         .at_least(0);
-    method.add("sort_ties", cohort.sort_ties, "Put an encounter's codes in one fixed order");
+    method.add("sort_ties", cohort.whole_visits, "Put an encounter's codes in one fixed order");
     method.add("collapse", cohort.collapse, "Collapse repeated encounters and symbols");
     if (cohort.min_gap > 0 && cohort.target.empty()) {
         method.reject("min_gap", "a gap needs a target", "name a target, or leave the gap out");
@@ -76,7 +76,7 @@ void declare(Binder& method, Options& options) {
     method.add("classic", options.classic,
                "Angluin's learner: nothing is collapsed, reordered, pruned or grouped");
     if (options.classic) {
-        options.cohort.sort_ties = options.cohort.collapse = pruning.enabled = false;
+        options.cohort.whole_visits = options.cohort.collapse = pruning.enabled = false;
         learning.reorder = learning.merge_duplicates = learning.keep_apart = false;
         options.groups.count = 1;
     }

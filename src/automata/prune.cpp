@@ -81,10 +81,9 @@ void measure(const Learned& learned, const Words& words, const std::vector<Index
 
 }  // namespace
 
-Pruned prune(const Learned& learned, const Words& words, const PruneOptions& options,
-             int min_cell) {
+Pruned prune(const Learned& learned, const Words& words, const PruneOptions& options, int fewest) {
     const Automaton& whole = learned.automaton;
-    const Index least = std::max(min_cell, options.enabled ? options.min_patients : 1);
+    const Index least = std::max(fewest, options.enabled ? options.min_patients : 1);
     const double least_probability = options.enabled ? options.min_probability : 0;
     std::vector<Index> kept;
     for (Index at = 0; at < std::ssize(whole.transitions); ++at) {

@@ -31,42 +31,56 @@ std::vector<Part> divide(const Study& study) {
     return parts;
 }
 
-void learn_part(const Words& words, const Study& study, Part& part) {
-    const Learned learned = learn(words, study.options.learning);
-    part.pruned = prune(learned, words, study.options.pruning, study.disclosure.min_cell);
-    if (!study.options.pruning.enabled && !part.pruned.is_whole()) {
-        part.whole = prune(learned, words, study.options.pruning, 1);
-    }
+template <class Use>
+auto with_words_of(const Study& study, const Part& part, const Use& use) {
+    const Words& all = study.cohort.words;
+    return part.kind == PartKind::all ? use(all) : use(subset(all, part.members));
 }
 
 }  // namespace
 
-Study study(const records::Records& records, const Options& options, const Request& request) {
+Pruned prune(const Study& study, const Part& part, int fewest) {
+    return with_words_of(study, part, [&](const Words& words) {
+        return prune(part.learned, words, study.options.pruning, fewest);
+    });
+}
+
+Study fit(const records::Records& records, const Options& options, std::uint64_t seed,
+          const Control& control) {
     const EventLog& events = records.events;
     Study found{.options = options,
-                .disclosure = request.disclosure,
-                .alphabet = name_symbols(events, records.labels, options.symbols)};
-    found.cohort = select_cohort(events, found.alphabet, options.cohort, request.disclosure);
-    found.groups = find_groups(events, found.alphabet, found.cohort, options.groups, request.seed,
-                               request.threads);
+                .time_scale = events.time_scale,
+                .alphabet = cohort::name_symbols(events, records.labels, options.symbols)};
+    found.cohort = spell_cohort(events, found.alphabet, options.cohort);
+    control.report("grouping the patients");
+    found.groups =
+        find_groups(events, found.alphabet, found.cohort, options.groups, seed, control.threads);
     found.parts = divide(found);
-    parallel_for(found.parts.size(), request.threads, [&](std::size_t at) {
+    control.report("learning the automata");
+    parallel_for(found.parts.size(), control.threads, [&](std::size_t at) {
+        control.throw_if_cancelled();
         Part& part = found.parts[at];
-        if (part.kind == PartKind::all) return learn_part(found.cohort.words, found, part);
-        learn_part(subset(found.cohort.words, part.members), found, part);
+        with_words_of(found, part, [&](const Words& words) {
+            part.learned = learn(words, options.learning);
+            part.pruned = prune(part.learned, words, options.pruning, 1);
+        });
     });
 
-    found.notes = found.alphabet.notes;
+    if (options.symbols.stages.empty() &&
+        found.alphabet.of_event.size() < events.categorical.size()) {
+        found.notes.emplace_back(
+            "Only the first column of codes is used; --set method.all_codes=true takes them all.");
+    }
     found.notes.insert(found.notes.end(), found.cohort.notes.begin(), found.cohort.notes.end());
     const int groups = found.groups.sizes.size();
-    if (request.disclosure.is_small(found.cohort.trajectories.size())) return found;
     if (found.cohort.trajectories.size() == 1) {
-        found.notes.emplace_back(
+        found.group_notes.emplace_back(
             "The cohort is a single patient: there is nobody to compare or to group them with.");
     } else if (groups == 0 && options.groups.count != 1) {
-        found.notes.emplace_back("There are no groups: the patients do not differ in the windows.");
+        found.group_notes.emplace_back(
+            "There are no groups: the patients do not differ in the windows.");
     } else if (groups > 0 && groups < options.groups.count) {
-        found.notes.push_back(
+        found.group_notes.push_back(
             fmt::format("{} groups were asked for, but the windows tell only {} apart.",
                         options.groups.count, groups));
     }

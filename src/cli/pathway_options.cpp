@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdio>
 
 #include "cli/column_flags.hpp"
+#include "cli/console.hpp"
 
 namespace pathsweep::cli {
 
@@ -13,12 +16,14 @@ PathwayOptions bind_pathway_options(options::Binder& binder) {
     options::Binder data = binder.section("data");
     records::declare(data, chosen.reading);
     chosen.fitting = inference::bind_options(binder);
-    report::declare(binder, chosen.disclosure);
+    publish::declare(binder, chosen.privacy);
     return chosen;
 }
 
+Flag privacy_flag() { return {.name = "min-cell", .value = "N", .key = publish::kRuleKey}; }
+
 std::vector<Flag> pathway_flags(std::vector<Flag> others) {
-    others.push_back({.name = "min-cell", .value = "N", .key = "report.min_cell"});
+    others.push_back(privacy_flag());
     others.push_back(
         {.name = "out", .value = "DIR", .help = "The folder to write to", .required = true});
     return column_flags(others);
@@ -26,11 +31,41 @@ std::vector<Flag> pathway_flags(std::vector<Flag> others) {
 
 records::Records read_and_warn(const std::filesystem::path& path, const records::Options& reading,
                                int threads) {
-    records::Records read = records::read_events(path, reading, threads);
+    records::Records read = road::read(path, reading, {threads});
     for (const auto& lines : {read.quality.notes, records::describe_rejected(read.quality)}) {
         for (const std::string& line : lines) fmt::print(stderr, "{}\n", line);
     }
     return read;
+}
+
+report::Provenance provenance_of(const std::filesystem::path& input, std::string method,
+                                 const options::Binder& binder) {
+    constexpr std::array<std::string_view, 3> kPaths{"data.patient_table", "method.mapping",
+                                                     "method.stages_from"};
+    report::Provenance provenance{input.filename().string(), std::move(method),
+                                  binder.declarations()};
+    // The page is for sharing, and folders' names are not.
+    for (options::Declaration& setting : provenance.settings) {
+        if (std::ranges::find(kPaths, setting.key) == kPaths.end()) continue;
+        setting.value = {std::filesystem::path(to_text(setting.value)).filename().string()};
+    }
+    return provenance;
+}
+
+std::vector<StageName> deliver(const cohort::Cohort& cohort, const inference::Result& result,
+                               const publish::Rule& privacy, const report::Provenance& provenance,
+                               report::OutputFolder& folder, int threads) {
+    report::write_labels(folder, cohort.records.events, result.stages, result.probabilities);
+    publish::PathwayPublication publication = road::publish(cohort, result, privacy, {threads});
+    for (const std::string& note : publication.shared.notes) say(note + '\n');
+    report::write(folder, publication, provenance, threads);
+    fmt::print("{}", report::describe(publication.shared));
+    return std::move(publication.names);
+}
+
+void conclude(report::OutputFolder& folder, const std::filesystem::path& out) {
+    folder.remove_stale();
+    fmt::print("\nThe report is {}\n", (out / "report.html").string());
 }
 
 }  // namespace pathsweep::cli

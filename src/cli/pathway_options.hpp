@@ -1,26 +1,24 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
-#include <memory>
-#include <string>
 #include <vector>
 
 #include "pathsweep/cli/command.hpp"
-#include "pathsweep/inference/inference.hpp"
-#include "pathsweep/records/events.hpp"
-#include "pathsweep/report/summary.hpp"
+#include "pathsweep/road.hpp"
 
-/// What `infer` and `label` have in common.
+/// What the commands that publish have in common.
 namespace pathsweep::cli {
 
 struct PathwayOptions {
     records::Options reading;
     inference::Options fitting;
-    Disclosure disclosure;
+    publish::Rule privacy;
 };
 
 [[nodiscard]] PathwayOptions bind_pathway_options(options::Binder& binder);
+
+/// --min-cell
+[[nodiscard]] Flag privacy_flag();
 
 /// The column flags, --out, --min-cell, and `others`.
 [[nodiscard]] std::vector<Flag> pathway_flags(std::vector<Flag> others = {});
@@ -28,5 +26,16 @@ struct PathwayOptions {
 /// Reads the events, and says on standard error what the reader settled or left out.
 [[nodiscard]] records::Records read_and_warn(const std::filesystem::path& path,
                                              const records::Options& reading, int threads);
+
+[[nodiscard]] report::Provenance provenance_of(const std::filesystem::path& input,
+                                               std::string method, const options::Binder& binder);
+
+/// Publishes the result, writes its files and prints its gist. Gives the stages' shareable names.
+std::vector<StageName> deliver(const cohort::Cohort& cohort, const inference::Result& result,
+                               const publish::Rule& privacy, const report::Provenance& provenance,
+                               report::OutputFolder& folder, int threads);
+
+/// Removes the files that an earlier run left, and says where the report is.
+void conclude(report::OutputFolder& folder, const std::filesystem::path& out);
 
 }  // namespace pathsweep::cli

@@ -1,6 +1,7 @@
 // Edges by evidence, and their stability. Patients are the independent units of both.
 #include <algorithm>
 #include <array>
+#include <boost/random/binomial_distribution.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cmath>
 #include <map>
@@ -126,6 +127,15 @@ Pathway decide(const std::vector<Total>& totals, int stage_count, const Options&
     return apply_rule(moves, options);
 }
 
+std::vector<double> shares_kept(std::map<Ends, int>& kept, const Pathway& pathway) {
+    std::vector<double> shares;
+    shares.reserve(pathway.edges.size());
+    for (const Edge& edge : pathway.edges) {
+        shares.push_back(static_cast<double>(kept[{edge.from, edge.to}]) / kResamples);
+    }
+    return shares;
+}
+
 }  // namespace
 
 Pathway infer_pathway(const EventLog& events, const Labels& stages, const Options& options) {
@@ -160,12 +170,61 @@ std::vector<double> edge_stability(const EventLog& events, const Labels& stages,
             }
         }
     }
-    std::vector<double> shares;
-    shares.reserve(pathway.edges.size());
-    for (const Edge& edge : pathway.edges) {
-        shares.push_back(static_cast<double>(kept[{edge.from, edge.to}]) / kResamples);
+    return shares_kept(kept, pathway);
+}
+
+std::vector<Balance> count_balances(const EventLog& events, const Labels& stages, Rule rule) {
+    std::vector<Balance> balances;
+    for (const auto& [ends, patients] : gather_traffic(events, stages)) {
+        Balance up{ends.first, ends.second};
+        Balance down{ends.second, ends.first};
+        const auto add = [](Balance& balance, double moves) {
+            if (moves < 1e-9) return;
+            ++balance.patients;
+            balance.moves += moves;
+            balance.squares += moves * moves;
+        };
+        for (const Crossings& one : patients) {
+            const double cancelled = rule == Rule::both_way ? 0 : std::min(one.up, one.down);
+            add(up, one.up - cancelled);
+            add(down, one.down - cancelled);
+        }
+        for (const Balance& balance : {up, down}) {
+            if (balance.patients > 0) balances.push_back(balance);
+        }
     }
-    return shares;
+    std::ranges::sort(balances, {}, [](const Balance& one) { return Ends(one.from, one.to); });
+    return balances;
+}
+
+std::vector<double> edge_stability(const std::vector<Balance>& balances, std::size_t patients,
+                                   const Options& options, const Pathway& pathway) {
+    if (pathway.edges.empty()) return {};
+    std::map<Ends, std::vector<Total>> drawn;
+    for (const Balance& balance : balances) {
+        // So many patients with equal moves would give a sum that varies as much between resamples.
+        const double equals =
+            std::min<double>(balance.moves * balance.moves / balance.squares, patients);
+        const boost::random::binomial_distribution<std::int64_t> copies(patients,
+                                                                        equals / patients);
+        Random random(derive_seed(balance.from, "stability", balance.to));
+        const Ends ends = std::minmax(balance.from, balance.to);
+        for (Total& total : drawn.try_emplace(ends, kResamples, Total{ends}).first->second) {
+            const double factor = copies(random) / equals;
+            (balance.from < balance.to ? total.up : total.down) = factor * balance.moves;
+            total.variance += factor * balance.squares;
+        }
+    }
+    std::map<Ends, int> kept;
+    for (int sample = 0; sample < kResamples; ++sample) {
+        std::vector<Total> totals;
+        totals.reserve(drawn.size());
+        for (const auto& [ends, samples] : drawn) totals.push_back(samples[sample]);
+        for (const Edge& edge : decide(totals, pathway.stage_count, options).edges) {
+            ++kept[{edge.from, edge.to}];
+        }
+    }
+    return shares_kept(kept, pathway);
 }
 
 }  // namespace pathsweep::graph

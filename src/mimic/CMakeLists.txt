@@ -1,1 +1,1 @@
-pathsweep_module(mimic PUBLIC pathsweep::records PRIVATE Boost::headers)
+pathsweep_module(mimic PUBLIC pathsweep::cohort PRIVATE Boost::headers)

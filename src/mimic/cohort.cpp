@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 #include <functional>
 #include <tuple>
@@ -54,68 +55,44 @@ Inputs read_inputs(const Layout& layout, const Options& options, int threads) {
     return inputs;
 }
 
-/// The admissions and the procedures that are left, and the counts after each rule so far.
-class Selection {
-public:
-    Selection(const Admissions& admissions, std::vector<Procedure> procedures)
-        : events(std::move(procedures)),
-          admissions_(admissions),
-          kept_(admissions.all.size(), true) {}
-
-    void keep_admissions(const std::vector<bool>& wanted) {
-        for (std::size_t index = 0; index < kept_.size(); ++index) {
-            kept_[index] = kept_[index] && wanted[index];
-        }
-        std::erase_if(events, [&](const Procedure& event) { return !kept_[event.admission]; });
+/// Orders the procedures by admission, the unmapped ones last in each, and gives each admission's.
+std::vector<Episode> admissions_as_episodes(Inputs& inputs) {
+    std::vector<Procedure>& procedures = inputs.procedures.all;
+    boost::sort::pdqsort(procedures.begin(), procedures.end(),
+                         [](const auto& one, const auto& other) {
+                             return std::pair(one.admission, one.code.empty()) <
+                                    std::pair(other.admission, other.code.empty());
+                         });
+    std::vector<Episode> episodes;
+    episodes.reserve(inputs.admissions.all.size());
+    std::size_t end = 0;
+    for (const Admission& admission : inputs.admissions.all) {
+        const std::size_t begin = end;
+        while (end < procedures.size() && procedures[end].admission == episodes.size()) ++end;
+        episodes.push_back({admission.patient, {begin, end}});
     }
+    return episodes;
+}
 
-    template <class Wanted>
-    void keep_patients(const Wanted& is_wanted) {
-        std::vector<bool> wanted(kept_.size());
-        for (std::size_t index = 0; index < kept_.size(); ++index) {
-            wanted[index] = is_wanted(admissions_.all[index].patient);
-        }
-        keep_admissions(wanted);
-    }
-
-    void record(std::string rule) {
-        AttritionStep step{.rule = std::move(rule), .events = events.size()};
-        std::optional<std::uint32_t> previous;
-        for (std::size_t index = 0; index < kept_.size(); ++index) {
-            if (!kept_[index]) continue;
-            ++step.admissions;
-            if (previous != admissions_.all[index].patient) ++step.patients;
-            previous = admissions_.all[index].patient;
-        }
-        attrition.push_back(std::move(step));
-    }
-
-    std::vector<Procedure> events;
-    std::vector<AttritionStep> attrition;
-
-private:
-    const Admissions& admissions_;
-    std::vector<bool> kept_;
-};
-
-void apply_scope(const Inputs& inputs, const Options& options, Selection& selection) {
+void apply_scope(const Inputs& inputs, const Options& options, cohort::Selection& selection) {
     const std::vector<bool>& qualifies = inputs.diagnoses.in_category;
     if (options.scope != Scope::patients) {
-        selection.keep_admissions(qualifies);
-        selection.record(fmt::format("admissions with {} diagnosis in {}",
-                                     options.scope == Scope::admissions ? "a" : "their first",
-                                     options.category));
+        selection.keep(
+            fmt::format("admissions with {} diagnosis in {}",
+                        options.scope == Scope::admissions ? "a" : "their first", options.category),
+            [&](std::size_t admission, const Episode&) { return qualifies[admission]; });
         return;
     }
     std::vector<bool> diagnosed(inputs.admissions.patient_ids.size());
     for (std::size_t index = 0; index < qualifies.size(); ++index) {
         if (qualifies[index]) diagnosed[inputs.admissions.all[index].patient] = true;
     }
-    selection.keep_patients([&](std::uint32_t patient) { return diagnosed[patient]; });
-    selection.record("patients with a diagnosis in " + options.category);
+    selection.keep(
+        "patients with a diagnosis in " + options.category,
+        [&](std::size_t, const Episode& episode) -> bool { return diagnosed[episode.patient]; });
 }
 
-void drop_unmapped(const Inputs& inputs, Unmapped rule, Selection& selection) {
+void drop_unmapped(const Inputs& inputs, Unmapped rule, cohort::Selection& selection) {
     if (rule == Unmapped::drop_patient) {
         std::vector<bool> dropped(inputs.admissions.patient_ids.size());
         for (const UnmappedRows* rows : {&inputs.diagnoses.unmapped, &inputs.procedures.unmapped}) {
@@ -123,22 +100,25 @@ void drop_unmapped(const Inputs& inputs, Unmapped rule, Selection& selection) {
                 for (const std::uint32_t patient : patients) dropped[patient] = true;
             }
         }
-        selection.keep_patients([&](std::uint32_t patient) { return !dropped[patient]; });
-        selection.record("patients without an unmapped code");
+        selection.keep(
+            "patients without an unmapped code",
+            [&](std::size_t, const Episode& episode) { return !dropped[episode.patient]; });
     }
-    std::erase_if(selection.events, [](const Procedure& event) { return event.code.empty(); });
-    std::vector<bool> has_event(inputs.admissions.all.size());
-    for (const Procedure& event : selection.events) has_event[event.admission] = true;
-    selection.keep_admissions(has_event);
-    selection.record("admissions with a procedure that maps to ICD-9");
+    selection.keep("admissions with a procedure that maps to ICD-9",
+                   [&](std::size_t, Episode& episode) {
+                       auto& [begin, end] = episode.events;
+                       while (end > begin && inputs.procedures.all[end - 1].code.empty()) --end;
+                       return end > begin;
+                   });
 }
 
-void drop_short_records(const Admissions& admissions, int min_events, Selection& selection) {
+void drop_short_records(const Admissions& admissions, int min_events,
+                        cohort::Selection& selection) {
     std::vector<int> counts(admissions.patient_ids.size());
-    for (const Procedure& event : selection.events)
-        ++counts[admissions.all[event.admission].patient];
-    selection.keep_patients([&](std::uint32_t patient) { return counts[patient] >= min_events; });
-    selection.record(fmt::format("patients with {} or more events", min_events));
+    for (const auto& [patient, events] : selection.episodes()) counts[patient] += events.size();
+    selection.keep(
+        fmt::format("patients with {} or more events", min_events),
+        [&](std::size_t, const Episode& episode) { return counts[episode.patient] >= min_events; });
 }
 
 /// Gives every event a date, and sorts the events into their patients' order.
@@ -185,7 +165,7 @@ std::string events_csv(const Inputs& inputs, const std::vector<Procedure>& event
 
 Tally tally(std::vector<std::uint32_t> patients) {
     std::ranges::sort(patients);
-    return {.rows = patients.size(),
+    return {.events = patients.size(),
             .patients = patients.size() - std::ranges::unique(patients).size()};
 }
 
@@ -206,20 +186,25 @@ Cohort build_cohort(const Options& options, int threads) {
     const Layout layout = find_layout(options);
     Inputs inputs = read_inputs(layout, options, threads);
 
-    Selection selection(inputs.admissions, std::move(inputs.procedures.all));
-    selection.record("patients in the database");
+    cohort::Selection selection(admissions_as_episodes(inputs), "patients in the database",
+                                "admissions");
     apply_scope(inputs, options, selection);
     drop_unmapped(inputs, options.unmapped, selection);
     drop_short_records(inputs.admissions, options.min_events, selection);
-    order_events(inputs.admissions, options.order, selection.events);
+    std::vector<Procedure> events;
+    for (const Episode& episode : selection.episodes()) {
+        const auto all = inputs.procedures.all.begin();
+        events.insert(events.end(), all + episode.events.begin, all + episode.events.end);
+    }
+    order_events(inputs.admissions, options.order, events);
 
-    Cohort cohort{.events_csv = events_csv(inputs, selection.events, options.leading_zeros),
+    Cohort cohort{.events_csv = events_csv(inputs, events, options.leading_zeros),
                   .category_label = inputs.category.label,
-                  .attrition = std::move(selection.attrition),
+                  .attrition = selection.attrition(),
                   .unmapped_diagnoses = count_unmapped(inputs.diagnoses.unmapped),
                   .unmapped_procedures = count_unmapped(inputs.procedures.unmapped),
                   .notes = layout.notes};
-    if (!selection.events.empty()) {
+    if (!events.empty()) {
         cohort.records =
             records::read_events_text(cohort.events_csv, {.code = options.code}, threads);
     }
@@ -227,12 +212,13 @@ Cohort build_cohort(const Options& options, int threads) {
 }
 
 void require_patients(const Cohort& cohort, const Options& options) {
-    const auto step = std::ranges::find(cohort.attrition, 0, &AttritionStep::patients);
-    if (step == cohort.attrition.end()) return;
+    const auto& steps = cohort.attrition.steps;
+    const auto step = std::ranges::find(steps, 0, &cohort::AttritionStep::patients);
+    if (step == steps.end()) return;
     throw InputError(
         fmt::format("category {} ({})", options.category, cohort.category_label),
-        "the cohort is empty: there are no " + step->rule,
-        step + 1 == cohort.attrition.end()
+        "the cohort is empty: there are no " + step->kept,
+        step + 1 == steps.end()
             ? "lower --min-events (in a job file, data.min_events), or choose a broader category"
             : "choose a broader category or scope");
 }

@@ -5,13 +5,14 @@
 namespace pathsweep::records {
 namespace {
 
-Records read_source(Source& source, const Options& options, int threads) {
-    Rows rows = gather_rows(source, options, threads);
+Records read_source(Source& source, const Options& options, const Control& control) {
+    Rows rows = gather_rows(source, options, control);
     settle_conventions(rows, options);
     Records records;
     records.quality.notes = rows.notes;
     const std::vector<bool> kept = screen_rows(rows, records.quality);
-    assemble(std::move(rows), kept, threads, records);
+    control.throw_if_cancelled();
+    assemble(std::move(rows), kept, control.threads, records);
     measure(records.events, records.quality);
     return records;
 }
@@ -39,9 +40,10 @@ void declare(options::Binder& data, Options& options) {
                     "The decimal mark: point or comma");
 }
 
-Records read_events(const std::filesystem::path& path, const Options& options, int threads) {
+Records read_events(const std::filesystem::path& path, const Options& options,
+                    const Control& control) {
     return read_source(*open_source(path, options.encoding, wanted_columns(options)), options,
-                       threads);
+                       control);
 }
 
 Records read_events_text(std::string csv, const Options& options, int threads) {
@@ -50,7 +52,7 @@ Records read_events_text(std::string csv, const Options& options, int threads) {
     stream.append_to(start);
     return read_source(
         *open_csv("events", std::move(stream), std::move(start), wanted_columns(options)), options,
-        threads);
+        {threads});
 }
 
 }  // namespace pathsweep::records

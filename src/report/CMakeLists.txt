@@ -1,9 +1,9 @@
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(inja CONFIG REQUIRED)
 
-pathsweep_module(report PUBLIC pathsweep::automata pathsweep::graph pathsweep::records
+pathsweep_module(report PUBLIC pathsweep::publish
                  PRIVATE Boost::headers pantor::inja nlohmann_json::nlohmann_json)
-file(GLOB parts CONFIGURE_DEPENDS automata/*.cpp output/*.cpp pathway/*.cpp summary/*.cpp)
+file(GLOB parts CONFIGURE_DEPENDS automata/*.cpp output/*.cpp pathway/*.cpp)
 target_sources(pathsweep_report PRIVATE ${parts})
 target_include_directories(pathsweep_report PRIVATE ${PATHSWEEP_GENERATED})
 

@@ -209,12 +209,14 @@ def test_nothing_shareable_describes_a_few_patients(draw, mode):
     out, message = draw(records, *mode, "--min-cell", 1)
     assert table(out / "transitions.csv", group="all", symbol="RARE")
     assert table(out / "states.csv", group="all", state="0")[0]["patients"] == "32"
-    assert "rounded" not in message and not (out / "private/transitions.csv").exists()
+    assert "rounded" not in message
+    assert table(out / "private/transitions.csv") == table(out / "transitions.csv")
 
 
-def test_counts_are_exact_where_they_describe_everyone(draw):
+def test_counts_are_rounded_and_exact_under_private(draw):
     out, _ = draw(["f a P"] * 21 + ["f b P"] * 7)
-    assert words(out) == {"f a P": 21, "f b P": 7}
+    assert words(out) == {"f a P": 20, "f b P": 5}
+    assert words(out / "private") == {"f a P": 21, "f b P": 7}
 
 
 def test_codes_stay_text(draw):

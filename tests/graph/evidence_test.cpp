@@ -157,5 +157,35 @@ TEST(EdgeStability, IsTheShareOfResamplesThatKeepTheEdge) {
     }
 }
 
+TEST(Balances, CancelEachPatientsReturnsUnlessBothWaysCount) {
+    using testing::FieldsAre;
+    const EventLog events = cohort({{3, {0, 1, 0, 1}}, {2, {1, 0}}, {4, {0, 1, 0}}});
+    const Labels& stages = events.categorical[0].codes;
+    EXPECT_THAT(count_balances(events, stages, Rule::evidence),
+                testing::ElementsAre(FieldsAre(0, 1, 3, 3, 3), FieldsAre(1, 0, 2, 2, 2)));
+    EXPECT_THAT(count_balances(events, stages, Rule::both_way),
+                testing::ElementsAre(FieldsAre(0, 1, 7, 10, 16), FieldsAre(1, 0, 9, 9, 9)));
+}
+
+// Both are means of 200 draws, so their difference has a standard error of up to 0.05.
+TEST(EdgeStability, FromBalancesIsCloseToThatFromRecords) {
+    for (std::uint64_t seed = 0; seed < 10; ++seed) {
+        Random random(seed);
+        const auto some = [&] { return static_cast<int>(8 + random.below(30)); };
+        const EventLog events = cohort({{2 * some(), {0, 1, 2}},
+                                        {some(), {0, 2, 1, 2}},
+                                        {some(), {0, 3}},
+                                        {some() / 2, {3, 0}}});
+        const Labels& stages = events.categorical[0].codes;
+        for (const Options& options : {kEvidence, Options()}) {
+            const Pathway pathway = infer_pathway(events, stages, options);
+            EXPECT_THAT(edge_stability(count_balances(events, stages, options.rule),
+                                       events.patient_count(), options, pathway),
+                        testing::Pointwise(testing::DoubleNear(0.17),
+                                           edge_stability(events, stages, options, pathway)));
+        }
+    }
+}
+
 }  // namespace
 }  // namespace pathsweep::graph

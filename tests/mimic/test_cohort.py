@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import random
 import stat
 
 import pytest
@@ -216,13 +217,36 @@ def test_exact_counts_and_ids_stay_under_private(cohort, inputs):
         "10",
     ]
     shared = [list(row.values())[1:] for row in read_rows(out / "attrition.csv")]
-    assert shared == [["20", "20", "36"], ["withheld"] * 3, ["withheld"] * 3, ["10", "10", "20"]]
+    assert shared == [
+        ["20", "20", "35", ""],
+        ["10", "10", "20", "10"],
+        *[["10", "10", "20", ""]] * 2,
+    ]
     assert [row["code"] for row in read_rows(hidden / "unmapped.csv")] == ["XW000", "XW999"]
     assert [row["code"] for row in read_rows(out / "unmapped.csv")] == ["XW000"]
     text = result.stdout + result.stderr + "".join(path.read_text() for path in out.glob("*.csv"))
     assert not {"12", *map(str, patients)} & set(text.replace(",", " ").split())
     assert {stat.S_IMODE(path.stat().st_mode) for path in hidden.iterdir()} == {0o600}
     assert stat.S_IMODE(hidden.stat().st_mode) == 0o700
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_few_patients_moved_between_hidden_cells_change_nothing_shared(cohort, inputs, seed):
+    common = 5 * random.Random(seed).randint(4, 12)
+    patients = range(9100, 9100 + common + 2)
+
+    def shared(rare):
+        # The last two patients have a rare unmapped code, or share the common one.
+        codes = ["XW000"] * (len(patients) - len(rare)) + rare
+        procedures = [(p, p, 1, "2150-01-01", "0331", 9) for p in patients]
+        procedures += [(p, p, 2, "2150-01-01", c, 10) for p, c in zip(patients, codes, strict=True)]
+        diagnoses = [(p, p, 1, "1740", 9) for p in patients[: common + len(rare)]]
+        write_mimic_iv(
+            inputs / "mimic", [(p, p, "2150-01-01") for p in patients], diagnoses, procedures
+        )
+        return cohort().stdout, {path.name: path.read_text() for path in inputs.glob("out/*.csv")}
+
+    assert shared(["XW998"]) == shared(["XW998", "XW999"]) == shared(["XW999"] * 2) == shared([])
 
 
 def test_an_empty_cohort_says_why_and_leaves_no_older_events(cohort, inputs):

@@ -51,8 +51,8 @@ TEST(Times, ZonesAndFractionsDecideTheOrderAndTiesKeepFileOrder) {
     const Records records = read(with_times({"2019-01-13T06:00Z", "2019-01-13T10:00+05:00",
                                              "2019-01-13T05:00:00.001Z", "2019-01-13T05:00Z"}));
     EXPECT_THAT(records.events.rows, ElementsAre(2, 4, 3, 1));
-    EXPECT_EQ(records.quality.tied_events, 2);
-    EXPECT_EQ(records.quality.duplicates, 1);
+    EXPECT_EQ(records.quality.tied.events, 2);
+    EXPECT_EQ(records.quality.duplicates.events, 1);
 }
 
 TEST(Times, OneDateCanProveTheOrderOfAll) {
@@ -104,7 +104,7 @@ TEST(Numbers, MarksAreMissingAndOtherTextIsRefused) {
     const Quality quality =
         read(with_doses({"", "NA", "nan", "NULL", ".", "3"}), {.numeric = {"dose"}}).quality;
     ASSERT_EQ(quality.missing.size(), 1);
-    EXPECT_EQ(quality.missing[0].events, 5);
+    EXPECT_EQ(quality.missing[0].tally.events, 5);
     for (const char* dose : {"<5", "inf", "1e39", "12 mg"}) {
         EXPECT_THAT(refusal(with_doses({"3", dose}), {.numeric = {"dose"}}),
                     AllOf(HasSubstr("events:3"), HasSubstr("not a number")));

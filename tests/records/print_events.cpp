@@ -17,7 +17,7 @@ int main(int count, char** words) try {
     records::declare(binder, options);
     binder.finish();
     for (const std::string& line :
-         records::listing(records::read_events(words[1], options, 2).events)) {
+         records::listing(records::read_events(words[1], options, {2}).events)) {
         fmt::print("{}\n", line);
     }
 } catch (const std::exception& error) {

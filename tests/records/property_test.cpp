@@ -79,7 +79,7 @@ TEST(Property, RandomFilesMatchAPlainReading) {
         }
         std::ranges::sort(lines);
         ASSERT_EQ(lines, file.rejected_lines) << seed;
-        ASSERT_EQ(records.quality.duplicates, file.duplicates) << seed;
+        ASSERT_EQ(records.quality.duplicates.events, file.duplicates) << seed;
     }
 }
 

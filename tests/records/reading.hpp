@@ -26,7 +26,7 @@ struct SavedFile {
 };
 
 inline Records read(const std::string& content, const Options& options = {}, int threads = 1) {
-    return read_events(SavedFile(content).path, options, threads);
+    return read_events(SavedFile(content).path, options, {threads});
 }
 
 inline Lines events_of(const std::string& content, const Options& options = {}) {

@@ -119,7 +119,7 @@ TEST(Columns, FileOrderServesOnlyWhereNoColumnLooksLikeTimes) {
                 ElementsAre("2|P1|2019-01-13|A", "1|P1|2019-01-14|B"));
     const Records timeless = read("patient,code\nP1,B\nP1,A\n");
     EXPECT_EQ(timeless.events.time_scale, TimeScale::none);
-    EXPECT_EQ(timeless.quality.tied_events, 0);
+    EXPECT_EQ(timeless.quality.tied.events, 0);
 }
 
 TEST(Columns, FurtherCodesTitlesAndGroupsNeedNoOption) {
@@ -128,8 +128,15 @@ TEST(Columns, FurtherCodesTitlesAndGroupsNeedNoOption) {
         "Bypass,Heart\nP1,2,A,y,,,\n";
     const Records records = read(content);
     EXPECT_THAT(listing(records.events), ElementsAre("1|P1|0|B|x|7", "2|P1|1|B||7", "3|P1|2|A|y|"));
-    EXPECT_THAT(records.labels, ElementsAre(CodeLabel{}, CodeLabel{"Bypass", "Heart"}));
+    EXPECT_THAT(records.labels, ElementsAre(CodeLabel{}, CodeLabel{{"Bypass", 1}, {"Heart", 1}}));
     EXPECT_THAT(read(content, {.code = {"code2"}}).labels, ElementsAre(CodeLabel{}, CodeLabel{}));
+}
+
+TEST(Columns, ACodeTakesTheTitleThatMostOfItsPatientsHave) {
+    const Records records = read(
+        "patient,code,code_title\nP1,A,Aardvark\nP1,A,Aardvark\nP1,A,Aardvark\nP2,A,Scan\nP3,A,"
+        "Scan\nP4,B,Scan\n");
+    EXPECT_THAT(records.labels, ElementsAre(CodeLabel{{"Scan", 3}}, CodeLabel{{"Scan", 3}}));
 }
 
 TEST(Messages, NeverShowAPatientId) {

@@ -16,7 +16,7 @@ TEST(Summary, EdgesCountEachPatientOnceAtTheFirstMove) {
     Cohort cohort;
     cohort.add(6, {{0, "a", 0}, {1, "b", 2}, {0, "a", 3}, {1, "b", 90}});
     cohort.add(6, {{0, "a", 0}, {0, "a", 1}, {1, "b", 6}});
-    const auto files = cohort.shareable();
+    const auto files = cohort.shareable(1);
     EXPECT_EQ(files.at("edges.csv"),
               "from,to,patients,weight,median_days,stability,exact\n1,2,12,1.0000,3.5,1.00,1\n");
     EXPECT_EQ(files.at("moves.csv"),
@@ -30,7 +30,7 @@ TEST(Summary, EdgesCountEachPatientOnceAtTheFirstMove) {
 TEST(Summary, WeighsCodesByTfIdfAndNamesStagesByWhatSetsThemApart) {
     Cohort cohort;
     cohort.add(10, {{0, "fee"}, {0, "scan"}, {1, "fee"}, {1, "fee"}, {1, "fee"}, {1, "fee"}});
-    const Stage stage = cohort.summary().stages[0];
+    const Stage stage = cohort.summary(1).stages[0];
     const double scan = 1 + std::log(3.0 / 2);
     const double weight = scan / (scan + 1);
     ASSERT_THAT(stage.codes, SizeIs(2));
@@ -39,17 +39,19 @@ TEST(Summary, WeighsCodesByTfIdfAndNamesStagesByWhatSetsThemApart) {
     EXPECT_NEAR(stage.codes[0].weight, weight, 1e-12);
     EXPECT_NEAR(stage.entropy, -weight * std::log(weight) - (1 - weight) * std::log(1 - weight),
                 1e-12);
-    EXPECT_EQ(stage.name.text(), "scan");
+    EXPECT_EQ(stage.full_name(), "scan");
 }
 
 TEST(Summary, PoolsRareCodesByGroup) {
     Cohort cohort;
     for (const char* code : {"x", "y", "z"}) cohort.add(3, {{0, code, 0, "Breast surgery"}});
     const Stage stage = cohort.summary().stages[0];
-    EXPECT_EQ(stage.name.text(), "Breast surgery");
+    EXPECT_EQ(stage.full_name(), "Breast surgery");
     ASSERT_THAT(stage.codes, SizeIs(1));
-    EXPECT_EQ(stage.codes[0].patients.exact, 9);
-    EXPECT_NEAR(stage.entropy, std::log(3), 1e-12);
+    EXPECT_EQ(stage.codes[0].patients, 10);
+    // How the pool divides among its codes is hidden, so it counts as one.
+    EXPECT_EQ(stage.entropy, 0);
+    EXPECT_NEAR(cohort.summary(1).stages[0].entropy, std::log(3), 1e-12);
 }
 
 TEST(Summary, PathsCollapseRepeatsAndJoinTiedStages) {
@@ -57,12 +59,12 @@ TEST(Summary, PathsCollapseRepeatsAndJoinTiedStages) {
     cohort.add(7, {{0, "a"}, {0, "a"}, {1, "b"}, {0, "a"}});
     cohort.add(5, {{0, "a", 0}, {1, "b", 1}, {2, "c", 1}});
     cohort.add(5, {{0, "a", 0}, {2, "c", 1}, {1, "b", 1}});
-    const Summary summary = cohort.summary();
+    const Summary summary = cohort.summary(1);
     ASSERT_THAT(summary.paths, SizeIs(2));
     EXPECT_EQ(summary.paths[0].path, (Path{{0}, {1, 2}}));
-    EXPECT_EQ(summary.paths[0].patients.exact, 10);
+    EXPECT_EQ(summary.paths[0].patients, 10);
     EXPECT_EQ(summary.paths[1].path, (Path{{0}, {1}, {0}}));
-    EXPECT_EQ(summary.on_other_paths.exact, 0);
+    EXPECT_EQ(summary.on_other_paths, 0);
 }
 
 TEST(Summary, TimelineFollowsPatientsPastTheirLastEvent) {

@@ -77,8 +77,8 @@ def test_finds_a_planted_course_with_no_environment(pathsweep, events, out):
     names = [set(row["name"].split("; ")) for row in read_csv(out / "stages.csv")]
     assert names == [set(stage) for stage in COURSE]
     assert [list(row.values()) for row in read_csv(out / "edges.csv")] == [
-        ["1", "2", "40", "1.0000", "1", "1.00", "1"],
-        ["2", "3", "40", "1.0000", "1", "1.00", "1"],
+        ["1", "2", "40", "1.0000", "1", "1.00", "0"],
+        ["2", "3", "40", "1.0000", "1", "1.00", "0"],
     ]
     assert "1 -> 2" in result.stdout
     assert "id1x" not in result.stdout + result.stderr
@@ -193,7 +193,8 @@ def test_label_counts_unseen_codes(pathsweep, events, tmp_path, out):
     model, again = out / "private/model.h5", tmp_path / "again"
     rows = course_rows(seed=2) + [(f"id2x{n}", "2020-02-01", "a new code") for n in range(7)]
     result = pathsweep("label", model, write_csv(tmp_path / "new.csv", rows), "--out", again)
-    assert "never saw, read as missing: 7." in result.stderr
+    assert "never saw, read as missing: 5." in result.stderr
+    assert "never saw, read as missing: 7." in Page(again / "private/report.html").text
     stage = {code: str(number) for number, codes in enumerate(COURSE, 1) for code in codes}
     assert stages_of(again) == [stage.get(code, "3") for _, _, code in rows]
 

@@ -31,6 +31,9 @@ struct Groups {
     std::vector<std::vector<std::size_t>> having;  ///< each group's patients with each feature
 };
 
+/// What the BIC charges for each group's centre. The rest of it is a sum over the patients.
+[[nodiscard]] double bic_penalty(std::size_t features, std::size_t patients);
+
 /// Neither the patients' order nor `threads` changes the groups. There are fewer than asked for
 /// where too few patients differ.
 [[nodiscard]] Groups find_groups(const EventLog& events, const Alphabet& alphabet,

@@ -29,8 +29,8 @@ struct Pruned {
     [[nodiscard]] bool is_whole() const { return covered_patients == patients; }
 };
 
-/// Whatever the options, no transition or ending of fewer than `min_cell` patients is kept.
+/// Whatever the options, no transition or ending of fewer than `fewest` patients is kept.
 [[nodiscard]] Pruned prune(const Learned& learned, const Words& words, const PruneOptions& options,
-                           int min_cell);
+                           int fewest);
 
 }  // namespace pathsweep::automata

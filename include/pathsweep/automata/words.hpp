@@ -5,13 +5,9 @@
 #include <span>
 #include <vector>
 
+#include "pathsweep/core/symbol.hpp"
+
 namespace pathsweep::automata {
-
-using Symbol = std::int32_t;
-using Index = std::int32_t;
-
-/// No symbol, state or transition.
-inline constexpr std::int32_t kNone = -1;
 
 /// A sequence of symbols for each patient. Each place in one is a step.
 struct Words {

@@ -70,6 +70,24 @@ void for_each_moment(const EventLog& events, const Labels& stages,
 [[nodiscard]] std::vector<double> edge_stability(const EventLog& events, const Labels& stages,
                                                  const Options& options, const Pathway& pathway);
 
+/// The patients whose moves between two stages go, on balance, from the one to the other.
+struct Balance {
+    int from = 0;
+    int to = 0;
+    std::size_t patients = 0;
+    double moves = 0;    ///< the sum of their net moves
+    double squares = 0;  ///< the sum of the squares of those
+};
+
+/// By (from, to). These are all that a rule decides by. Under Rule::both_way, moves do not cancel.
+[[nodiscard]] std::vector<Balance> count_balances(const EventLog& events, const Labels& stages,
+                                                  Rule rule);
+
+/// An estimate of edge_stability from the balances of a cohort of `patients`, without its records.
+[[nodiscard]] std::vector<double> edge_stability(const std::vector<Balance>& balances,
+                                                 std::size_t patients, const Options& options,
+                                                 const Pathway& pathway);
+
 /// Whether the order of the codes differs from a shuffle within each record, at about p = 0.003 for
 /// the main code, and again for all other variables together. It reads no stages, so no fit can
 /// make an order out of none.

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "pathsweep/core/disclosure.hpp"
+#include "pathsweep/cohort/selection.hpp"
 #include "pathsweep/options/binder.hpp"
 #include "pathsweep/records/events.hpp"
 
@@ -44,21 +44,7 @@ struct Options {
 /// four that are missing.
 void declare(options::Binder& data, Options& options);
 
-/// What is left after one rule. Exact counts: they are not fit to share.
-struct AttritionStep {
-    std::string rule;
-    std::size_t patients = 0;
-    std::size_t admissions = 0;
-    std::size_t events = 0;
-};
-
-/// Rows of the whole database, and the patients that they belong to. Exact counts.
-struct Tally {
-    std::size_t rows = 0;
-    std::size_t patients = 0;
-};
-
-/// One table's ICD-10 codes that have no ICD-9 equivalent.
+/// One table's ICD-10 codes that have no ICD-9 equivalent, with their rows in the whole database.
 struct UnmappedCodes {
     std::map<std::string, Tally> codes;
     Tally total;
@@ -69,7 +55,7 @@ struct Cohort {
     records::Records records;
     std::string events_csv;
     std::string category_label;
-    std::vector<AttritionStep> attrition;
+    cohort::Attrition attrition;
     UnmappedCodes unmapped_diagnoses;
     UnmappedCodes unmapped_procedures;
     std::vector<std::string> notes;  ///< the layout and the mappings that were found
@@ -79,12 +65,5 @@ struct Cohort {
 
 /// Throws an InputError if the cohort is empty, naming the rule that left nobody.
 void require_patients(const Cohort& cohort, const Options& options);
-
-/// The tables that may be shared, and the events and the exact counts under private/, by name.
-[[nodiscard]] std::map<std::string, std::string> cohort_files(const Cohort& cohort,
-                                                              const Disclosure& disclosure);
-
-/// The attrition and the unmapped rows as text that may be shared.
-[[nodiscard]] std::string summary(const Cohort& cohort, const Disclosure& disclosure);
 
 }  // namespace pathsweep::mimic

@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "pathsweep/core/control.hpp"
 #include "pathsweep/core/event_log.hpp"
+#include "pathsweep/core/patient_counter.hpp"
 #include "pathsweep/options/binder.hpp"
 
 namespace pathsweep::records {
@@ -37,20 +39,21 @@ void declare(options::Binder& data, Options& options);
 struct Rejection {
     std::string reason;               ///< "no patient id"; it never quotes a patient id
     std::vector<std::int64_t> lines;  ///< ascending; in Parquet, row numbers
+    std::size_t patients = 0;         ///< that those rows name
 };
 
 struct MissingValues {
     std::string variable;
-    std::size_t events = 0;
+    Tally tally;
 };
 
 /// What reading found. Every row is an event or is among the rejected.
 struct Quality {
     std::size_t rows = 0;  ///< the input's event rows: not its header, titles or empty rows
     std::vector<Rejection> rejected;
-    std::size_t tied_events = 0;  ///< at the same time as another event of their patient
-    std::size_t duplicates = 0;  ///< equal to an earlier event in patient, time and variables; kept
-    double first_time = 0;       ///< on the log's time scale
+    Tally tied;             ///< at the same time as another event of their patient
+    Tally duplicates;       ///< equal to an earlier event in patient, time and variables; kept
+    double first_time = 0;  ///< on the log's time scale
     double last_time = 0;
     std::vector<MissingValues> missing;  ///< for each variable that has any
     std::vector<std::string> notes;      ///< what the reader settled by itself, as sentences
@@ -58,10 +61,19 @@ struct Quality {
     [[nodiscard]] std::size_t rejected_rows() const;
 };
 
-/// What a main code means. Either may be empty.
+/// A text from the data, and the patients who have that very text on any row.
+struct Text {
+    std::string words;
+    std::size_t patients = 0;
+
+    bool operator==(const Text&) const = default;
+};
+
+/// What a main code means: the title and the group that most of its patients have with it. Either
+/// may be empty.
 struct CodeLabel {
-    std::string title;
-    std::string group;
+    Text title;
+    Text group;
 
     bool operator==(const CodeLabel&) const = default;
 };
@@ -76,7 +88,7 @@ struct Records {
 /// neither the format nor the order of rows changes the log; events that tie on time keep file
 /// order. The log has at least one event, and every event has a main code.
 [[nodiscard]] Records read_events(const std::filesystem::path& path, const Options& options,
-                                  int threads = 1);
+                                  const Control& control = {});
 
 /// The same for CSV text that is in memory.
 [[nodiscard]] Records read_events_text(std::string csv, const Options& options, int threads = 1);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -20,6 +21,9 @@ public:
 
     void write(const std::string& name, std::string_view content);
 
+    /// Contents by name.
+    void write(const std::map<std::string, std::string>& files, int threads = 1);
+
     /// The path of a file that the caller will write itself.
     [[nodiscard]] std::filesystem::path claim(const std::string& name);
 
@@ -27,6 +31,8 @@ public:
     void remove_stale();
 
 private:
+    /// True if it was not on the list yet.
+    bool add_to_list(const std::string& name);
     void save_list() const;
 
     std::filesystem::path folder_;

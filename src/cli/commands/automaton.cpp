@@ -7,10 +7,8 @@
 
 #include "cli/pathway_options.hpp"
 #include "cli/sweep_keys.hpp"
-#include "pathsweep/automata/study.hpp"
 #include "pathsweep/cli/command.hpp"
 #include "pathsweep/core/error.hpp"
-#include "pathsweep/report/automata.hpp"
 
 namespace pathsweep::cli {
 namespace {
@@ -18,7 +16,7 @@ namespace {
 struct AutomatonOptions {
     automata::Options study;
     std::int64_t seed = 1;
-    Disclosure disclosure;
+    publish::Rule privacy;
     records::Options reading;
 };
 
@@ -27,10 +25,18 @@ AutomatonOptions bind_options(options::Binder& binder) {
     options::Binder method = binder.section("method");
     automata::declare(method, chosen.study);
     binder.add("seed", chosen.seed, "Starts k-means").at_least(0);
-    report::declare(binder, chosen.disclosure);
+    publish::declare(binder, chosen.privacy);
     options::Binder data = binder.section("data");
     records::declare(data, chosen.reading);
     return chosen;
+}
+
+automata::Study fit(const records::Records& records, const AutomatonOptions& chosen, int threads) {
+    try {
+        return road::fit(records, chosen.study, chosen.seed, {threads});
+    } catch (const cohort::UnknownCode& error) {
+        throw publish::with_hint(error, chosen.privacy);
+    }
 }
 
 /// The trajectory of --show-patient, or else one of median length.
@@ -64,24 +70,15 @@ ExitStatus run(const Invocation& invocation) {
     inputs.push_back(input);
     report::OutputFolder folder(out, "automaton", report::automata_files(chosen.study), inputs);
 
-    const automata::Study study = automata::study(records, chosen.study,
-                                                  {.seed = static_cast<std::uint64_t>(chosen.seed),
-                                                   .threads = invocation.threads,
-                                                   .disclosure = chosen.disclosure});
-    for (const std::string& note : study.notes) fmt::print(stderr, "{}\n", note);
-    report::write_patient(folder, records.events, study,
-                          trajectory_to_draw(invocation, records.events, study.cohort));
-    report::Provenance provenance{.input = input.filename().string(),
-                                  .notes = study.notes,
-                                  .settings = binder.declarations()};
-    // The page is for sharing, and folders' names are not.
-    for (options::Declaration& setting : provenance.settings) {
-        if (setting.key != "method.mapping" && setting.key != "method.stages_from") continue;
-        setting.value = {std::filesystem::path(to_text(setting.value)).filename().string()};
-    }
-    const std::string gist = report::write_automata(folder, records.events, study, provenance);
-    folder.remove_stale();
-    fmt::print("{}\nThe report is {}\n", gist, (out / "report.html").string());
+    const automata::Study study = fit(records, chosen, invocation.threads);
+    const std::size_t drawn = trajectory_to_draw(invocation, records.events, study.cohort);
+    const auto publication =
+        road::publish(records.events, study, chosen.privacy, {invocation.threads});
+    for (const std::string& note : publication.shared.notes) fmt::print(stderr, "{}\n", note);
+    report::write_patients(folder, records.events, study, publication.exact, drawn);
+    report::write(folder, publication, provenance_of(input, "", binder), invocation.threads);
+    fmt::print("{}", report::describe(publication.shared));
+    conclude(folder, out);
     return kDone;
 }
 

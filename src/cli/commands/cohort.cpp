@@ -3,26 +3,24 @@
 #include <fmt/format.h>
 
 #include <filesystem>
-#include <ranges>
 
+#include "cli/pathway_options.hpp"
 #include "cli/sweep_keys.hpp"
 #include "pathsweep/cli/command.hpp"
-#include "pathsweep/report/output_folder.hpp"
-#include "pathsweep/report/summary.hpp"
 
 namespace pathsweep::cli {
 namespace {
 
 struct CohortOptions {
     mimic::Options cohort;
-    Disclosure disclosure;
+    publish::Rule privacy;
 };
 
 CohortOptions bind_options(options::Binder& binder) {
     CohortOptions chosen;
     options::Binder data = binder.section("data");
     mimic::declare(data, chosen.cohort);
-    report::declare(binder, chosen.disclosure);
+    publish::declare(binder, chosen.privacy);
     return chosen;
 }
 
@@ -35,12 +33,12 @@ ExitStatus run(const Invocation& invocation) {
     for (const std::string& note : cohort.notes) fmt::print(stderr, "{}\n", note);
     // An empty cohort is written too: its attrition says why, and no older events stay behind.
     const std::filesystem::path out = invocation.value("out");
-    const auto files = mimic::cohort_files(cohort, chosen.disclosure);
-    const auto names = std::views::keys(files);
-    report::OutputFolder folder(out, "cohort", {names.begin(), names.end()}, {});
-    for (const auto& [name, content] : files) folder.write(name, content);
+    report::OutputFolder folder(out, "cohort", report::mimic_files(), {});
+    folder.write("private/events.csv", cohort.events_csv);
+    const auto publication = road::publish(cohort, chosen.privacy);
+    report::write(folder, publication);
     fmt::print("CCS {}: {}\n\n{}", chosen.cohort.category, cohort.category_label,
-               mimic::summary(cohort, chosen.disclosure));
+               report::describe(publication.shared));
     mimic::require_patients(cohort, chosen.cohort);
     fmt::print("The events are in {}\n", (out / "private" / "events.csv").string());
     return kDone;
@@ -60,7 +58,7 @@ Command cohort_command() {
              {.name = "out", .value = "DIR", .help = "The folder to write to", .required = true},
              {.name = "scope", .value = "SCOPE", .key = "data.scope"},
              {.name = "min-events", .value = "N", .key = "data.min_events"},
-             {.name = "min-cell", .value = "N", .key = "report.min_cell"}},
+             privacy_flag()},
         .run = run,
         .declare_keys = [](options::Binder& binder) { bind_options(binder); }};
 }

@@ -9,8 +9,6 @@
 #include "pathsweep/cli/command.hpp"
 #include "pathsweep/core/error.hpp"
 #include "pathsweep/methods/catalogue.hpp"
-#include "pathsweep/model/model.hpp"
-#include "pathsweep/report/report.hpp"
 
 namespace pathsweep::cli {
 namespace {
@@ -52,33 +50,21 @@ ExitStatus run(const Invocation& invocation) {
     }
 
     const std::filesystem::path input = invocation.operands[0];
-    const records::Records records = read_and_warn(input, chosen.reading, invocation.threads);
-    inference::require_enough_events(records.events, fitting);
+    const cohort::Cohort cohort =
+        road::select(read_and_warn(input, chosen.reading, invocation.threads));
+    inference::require_enough_events(cohort.records.events, fitting);
     const std::filesystem::path out = invocation.value("out");
-    std::vector<std::string> files = report::report_files();
+    std::vector<std::string> files = report::pathway_files();
     files.emplace_back(kModelFile);
     report::OutputFolder folder(out, "infer", files, {input});
 
     inference::Result result =
-        inference::fit(records.events, fitting, console_control(invocation.threads));
-    for (const std::string& note : result.notes) say(note + '\n');
-    report::Support support{.probabilities = result.probabilities, .levels = result.levels};
-    for (const auto& [stages, ami] : result.checks) support.checks.push_back({stages, ami});
-    const report::Summary summary = report::summarise(
-        records, result.stages, {result.edge_rule, chosen.disclosure}, {}, support);
-    report::write_report(
-        folder, records, result.stages, summary,
-        {input.filename().string(), fitting.method_name, result.notes, binder.declarations()},
-        support.probabilities);
-    if (model::can_keep(fitting.method_name)) {
-        for (std::size_t stage = 0; stage < summary.stages.size(); ++stage) {
-            result.model.names[stage] = {summary.stages[stage].name.codes,
-                                         summary.stages[stage].name.patients};
-        }
-        model::save(folder.claim(kModelFile), result.model);
-    }
-    folder.remove_stale();
-    fmt::print("{}\nThe report is {}\n", report::describe(summary), (out / "report.html").string());
+        road::fit(cohort.records.events, fitting, console_control(invocation.threads));
+    result.model.names =
+        deliver(cohort, result, chosen.privacy, provenance_of(input, fitting.method_name, binder),
+                folder, invocation.threads);
+    if (model::can_keep(fitting.method_name)) model::save(folder.claim(kModelFile), result.model);
+    conclude(folder, out);
     return kDone;
 }
 

@@ -5,26 +5,24 @@
 #include <numeric>
 
 #include "cli/column_flags.hpp"
+#include "cli/pathway_options.hpp"
 #include "cli/sweep_keys.hpp"
 #include "pathsweep/cli/command.hpp"
-#include "pathsweep/core/disclosure.hpp"
 #include "pathsweep/core/median.hpp"
-#include "pathsweep/records/events.hpp"
-#include "pathsweep/report/summary.hpp"
 
 namespace pathsweep::cli {
 namespace {
 
 struct InspectOptions {
     records::Options reading;
-    Disclosure disclosure;
+    publish::Rule privacy;
 };
 
 InspectOptions bind_options(options::Binder& binder) {
     InspectOptions chosen;
     options::Binder data = binder.section("data");
     records::declare(data, chosen.reading);
-    report::declare(binder, chosen.disclosure);
+    publish::declare(binder, chosen.privacy);
     return chosen;
 }
 
@@ -32,10 +30,9 @@ void print_line(std::string_view label, std::string_view text) {
     fmt::print("{:<14} {}\n", label, text);
 }
 
-void print_patients(const EventLog& events, const Disclosure& disclosure) {
-    if (disclosure.is_small(events.patient_count())) {
-        print_line("patients",
-                   fmt::format("fewer than {} (--min-cell 1 shows how many)", disclosure.min_cell));
+void print_patients(const EventLog& events, const publish::Rule& privacy) {
+    if (!privacy.allows(events.patient_count())) {
+        print_line("patients", privacy.edition().too_few + " (--min-cell 1 shows how many)");
         print_line("events", fmt::to_string(events.event_count()));
         return;
     }
@@ -48,14 +45,14 @@ void print_patients(const EventLog& events, const Disclosure& disclosure) {
 }
 
 /// A few patients' first and last dates or values would be their own.
-std::string range(const EventLog& events, const Disclosure& disclosure, std::string_view least,
+std::string range(const EventLog& events, const publish::Rule& privacy, std::string_view least,
                   std::string_view most) {
-    return disclosure.is_small(events.patient_count()) ? "withheld"
-                                                       : fmt::format("{} to {}", least, most);
+    return !privacy.allows(events.patient_count()) ? "withheld"
+                                                   : fmt::format("{} to {}", least, most);
 }
 
 void print_variables(const EventLog& events, const records::Quality& quality,
-                     const Disclosure& disclosure) {
+                     const publish::Rule& privacy) {
     for (const CategoricalVariable& variable : events.categorical) {
         print_line("codes", fmt::format("{} in {:?}", variable.vocabulary.size(), variable.name));
     }
@@ -70,28 +67,28 @@ void print_variables(const EventLog& events, const records::Quality& quality,
         print_line("numbers", least > most
                                   ? fmt::format("none in {:?}", variable.name)
                                   : fmt::format("{} in {:?}",
-                                                range(events, disclosure, fmt::to_string(least),
+                                                range(events, privacy, fmt::to_string(least),
                                                       fmt::to_string(most)),
                                                 variable.name));
     }
-    for (const auto& [variable, count] : quality.missing) {
-        print_line("missing", fmt::format("{} in {:?}", count, variable));
+    for (const auto& [variable, tally] : quality.missing) {
+        print_line("missing", fmt::format("{} in {:?}", tally.events, variable));
     }
 }
 
 void print_times(const EventLog& events, const records::Quality& quality,
-                 const Disclosure& disclosure) {
+                 const publish::Rule& privacy) {
     print_line(
         events.time_scale == TimeScale::number ? "times" : "dates",
         events.time_scale == TimeScale::none
             ? "none"
-            : range(events, disclosure, records::format_time(quality.first_time, events.time_scale),
+            : range(events, privacy, records::format_time(quality.first_time, events.time_scale),
                     records::format_time(quality.last_time, events.time_scale)));
     print_line(
         "ties",
         fmt::format("{} ({:.1f}% of events share their time with another of the patient's)",
-                    quality.tied_events, 100.0 * quality.tied_events / events.event_count()));
-    print_line("duplicates", fmt::format("{} (kept as events)", quality.duplicates));
+                    quality.tied.events, 100.0 * quality.tied.events / events.event_count()));
+    print_line("duplicates", fmt::format("{} (kept as events)", quality.duplicates.events));
 }
 
 ExitStatus run(const Invocation& invocation) {
@@ -100,15 +97,15 @@ ExitStatus run(const Invocation& invocation) {
     binder.finish();
 
     const auto [events, labels, quality] =
-        records::read_events(invocation.operands.front(), chosen.reading, invocation.threads);
+        road::read(invocation.operands.front(), chosen.reading, {invocation.threads});
     for (const std::string& note : quality.notes) fmt::print(stderr, "{}\n", note);
-    print_patients(events, chosen.disclosure);
-    print_variables(events, quality, chosen.disclosure);
-    print_times(events, quality, chosen.disclosure);
+    print_patients(events, chosen.privacy);
+    print_variables(events, quality, chosen.privacy);
+    print_times(events, quality, chosen.privacy);
     print_line("rejected rows", fmt::format("{} of {}", quality.rejected_rows(), quality.rows));
     for (const std::string& line : records::describe_rejected(quality)) print_line("", line);
     if (invocation.has("all-lines")) {
-        for (const auto& [reason, lines] : quality.rejected) {
+        for (const auto& [reason, lines, patients] : quality.rejected) {
             for (const std::int64_t line : lines) fmt::print("line {}: {}\n", line, reason);
         }
     }
@@ -121,8 +118,8 @@ Command inspect_command() {
     return {.name = "inspect",
             .summary = "Say what a file of events holds, and which rows would be left out",
             .operands = {"EVENTS"},
-            .flags = column_flags({{.name = "min-cell", .value = "N", .key = "report.min_cell"},
-                                   {.name = "all-lines", .help = "List every rejected row"}}),
+            .flags = column_flags(
+                {privacy_flag(), {.name = "all-lines", .help = "List every rejected row"}}),
             .run = run,
             .declare_keys = [](options::Binder& binder) { bind_options(binder); }};
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <boost/sort/pdqsort/pdqsort.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <numeric>
 
 #include "pathsweep/core/parallel.hpp"
@@ -76,19 +77,31 @@ void add_times(Rows& rows, int threads, EventLog& events) {
     });
 }
 
-/// Gives each main code the text that its rows have. Of several it takes the first in sorted
-/// order, which the order of the rows cannot change.
-void add_labels(CodedColumn& texts, const CodedColumn& main, const std::vector<bool>& kept,
-                std::string CodeLabel::* field, std::vector<CodeLabel>& labels) {
+/// Gives each main code the text that most of its patients have. Among equals it takes the first in
+/// sorted order, which the order of the rows cannot change.
+void add_labels(CodedColumn& texts, const std::vector<bool>& kept, Text CodeLabel::* field,
+                Records& records) {
+    const EventLog& events = records.events;
     const std::vector<std::string> words = texts.sort_words(kept);
-    std::vector<std::size_t> chosen(labels.size(), words.size());
-    for (std::size_t row = 0; row < kept.size(); ++row) {
-        if (texts.codes[row] == kMissingCode) continue;
-        std::size_t& word = chosen[main.codes[row]];
-        word = std::min<std::size_t>(word, texts.codes[row]);
+    std::vector<PatientCounter> with_word(words.size());
+    boost::unordered_flat_map<std::pair<std::int32_t, std::int32_t>, PatientCounter> with_pair;
+    for (std::size_t patient = 0; patient < events.patient_count(); ++patient) {
+        for (auto event = events.offsets[patient]; event < events.offsets[patient + 1]; ++event) {
+            const std::int32_t word = texts.codes[events.rows[event] - 1];
+            if (word == kMissingCode) continue;
+            with_word[word].add(patient);
+            with_pair[{events.categorical.front().codes[event], word}].add(patient);
+        }
     }
-    for (std::size_t code = 0; code < labels.size(); ++code) {
-        if (chosen[code] < words.size()) labels[code].*field = words[chosen[code]];
+    // Each code's best (patients, -word) so far.
+    std::vector<std::pair<std::size_t, std::int32_t>> best(records.labels.size());
+    for (const auto& [pair, patients] : with_pair) {
+        best[pair.first] = std::max(best[pair.first], {patients.count, -pair.second});
+    }
+    for (std::size_t code = 0; code < best.size(); ++code) {
+        if (best[code].first == 0) continue;
+        const std::int32_t word = -best[code].second;
+        records.labels[code].*field = {words[word], with_word[word].count};
     }
 }
 
@@ -107,15 +120,14 @@ void assemble(Rows rows, const std::vector<bool>& kept, int threads, Records& re
     });
     add_times(rows, threads, events);
 
-    const CodedColumn& main = rows.codes.front().column;
-    records.labels.resize(events.categorical.front().vocabulary.size());
-    if (rows.title) add_labels(rows.title->column, main, kept, &CodeLabel::title, records.labels);
-    if (rows.group) add_labels(rows.group->column, main, kept, &CodeLabel::group, records.labels);
-
     parallel_for(rows.codes.size(), threads, [&](std::size_t index) {
         events.categorical[index].codes =
             in_event_order<std::int32_t>(events, std::move(rows.codes[index].column.codes));
     });
+    records.labels.resize(events.categorical.front().vocabulary.size());
+    if (rows.title) add_labels(rows.title->column, kept, &CodeLabel::title, records);
+    if (rows.group) add_labels(rows.group->column, kept, &CodeLabel::group, records);
+
     events.numeric.resize(rows.numbers.size());
     parallel_for(rows.numbers.size(), threads, [&](std::size_t index) {
         auto& [name, column] = rows.numbers[index];

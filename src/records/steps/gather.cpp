@@ -9,7 +9,7 @@
 
 namespace pathsweep::records {
 
-Rows gather_rows(Source& source, const Options& options, int threads) {
+Rows gather_rows(Source& source, const Options& options, const Control& control) {
     Rows rows{.path = source.path, .may_have_decimal_commas = source.may_have_decimal_commas};
     const Plan plan = choose_columns(source, options, rows);
 
@@ -17,13 +17,14 @@ Rows gather_rows(Source& source, const Options& options, int threads) {
     std::array<Table, 2> batches;
     for (bool more = source.next(plan.columns, batches[0]); more;
          std::swap(batches[0], batches[1])) {
+        control.throw_if_cancelled();
         for (const std::int64_t line : batches[0].lines) rows.lines.push_back(line);
         if (rows.lines.size() > kMaxRows) {
             throw InputError(source.path.string(),
                              fmt::format("there are more rows than the limit of {}", kMaxRows),
                              "split the file by patient");
         }
-        parallel_for(1 + plan.takers.size(), threads, [&](std::size_t job) {
+        parallel_for(1 + plan.takers.size(), control.threads, [&](std::size_t job) {
             if (job == 0) {
                 more = source.next(plan.columns, batches[1]);
             } else {

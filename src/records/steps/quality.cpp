@@ -33,16 +33,20 @@ void count_ties(const EventLog& events, Quality& quality) {
     };
     std::vector<std::size_t> tied;
     for (std::size_t patient = 0; patient < events.patient_count(); ++patient) {
+        const Tally tied_before = quality.tied;
+        const Tally duplicates_before = quality.duplicates;
         for (const auto [start, end] : events.visits(patient)) {
             if (end - start == 1) continue;
-            quality.tied_events += end - start;
+            quality.tied.events += end - start;
             tied.resize(end - start);
             std::iota(tied.begin(), tied.end(), start);
             std::ranges::sort(tied, before);
             for (std::size_t index = 1; index < tied.size(); ++index) {
-                if (!before(tied[index - 1], tied[index])) ++quality.duplicates;
+                if (!before(tied[index - 1], tied[index])) ++quality.duplicates.events;
             }
         }
+        quality.tied.patients += quality.tied != tied_before ? 1 : 0;
+        quality.duplicates.patients += quality.duplicates != duplicates_before ? 1 : 0;
     }
 }
 
@@ -53,16 +57,24 @@ void measure(const EventLog& events, Quality& quality) {
     const auto [first, last] = std::ranges::minmax(events.times);
     quality.first_time = first;
     quality.last_time = last;
-    const auto add_missing = [&](const std::string& variable, std::size_t count) {
-        if (count > 0) quality.missing.push_back({variable, count});
+    const auto add_missing = [&](const std::string& variable, const auto& cells, auto is_missing) {
+        Tally tally;
+        for (std::size_t patient = 0; patient < events.patient_count(); ++patient) {
+            const auto [begin, end] = events.record(patient);
+            const auto count =
+                std::count_if(cells.begin() + begin, cells.begin() + end, is_missing);
+            tally.events += count;
+            tally.patients += count > 0 ? 1 : 0;
+        }
+        if (tally.events > 0) quality.missing.push_back({variable, tally});
     };
-    for (const CategoricalVariable& variable : events.categorical) {
-        add_missing(variable.name, std::ranges::count(variable.codes, kMissingCode));
+    // Every event has a main code.
+    for (const CategoricalVariable& variable : std::span(events.categorical).subspan(1)) {
+        add_missing(variable.name, variable.codes,
+                    [](std::int32_t code) { return code == kMissingCode; });
     }
     for (const NumericVariable& variable : events.numeric) {
-        add_missing(variable.name, std::ranges::count_if(variable.values, [](float value) {
-                        return std::isnan(value);
-                    }));
+        add_missing(variable.name, variable.values, [](float value) { return std::isnan(value); });
     }
 }
 
@@ -75,7 +87,7 @@ std::size_t Quality::rejected_rows() const {
 std::vector<std::string> describe_rejected(const Quality& quality) {
     constexpr std::size_t kMostLines = 20;
     std::vector<std::string> described;
-    for (const auto& [reason, lines] : quality.rejected) {
+    for (const auto& [reason, lines, patients] : quality.rejected) {
         const std::span first(lines.data(), std::min(lines.size(), kMostLines));
         described.push_back(fmt::format(
             "{0} row{1} left out, {2}: line{1} {3}{4}", lines.size(), lines.size() == 1 ? "" : "s",

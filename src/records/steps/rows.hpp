@@ -73,7 +73,7 @@ struct Plan {
 [[nodiscard]] Plan choose_columns(const Source& source, const Options& options, Rows& rows);
 
 /// Reads the chosen columns to the end of the file.
-[[nodiscard]] Rows gather_rows(Source& source, const Options& options, int threads);
+[[nodiscard]] Rows gather_rows(Source& source, const Options& options, const Control& control);
 
 /// Decides how each column's dates and numbers are written, or says why that cannot be done.
 void settle_conventions(Rows& rows, const Options& options);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <cmath>
 #include <limits>
 
@@ -86,17 +87,20 @@ std::vector<bool> screen_rows(const Rows& rows, Quality& quality) {
     quality.rows = rows.lines.size();
     std::vector<bool> kept(quality.rows, true);
     std::array<std::vector<std::int64_t>, kEvent> lines;
+    std::array<boost::unordered_flat_set<std::int32_t>, kEvent> named;
     std::optional<std::size_t> unreadable_time;
     for (std::size_t row = 0; row < quality.rows; ++row) {
         const Verdict verdict = judge(row);
         if (verdict == kEvent) continue;
         kept[row] = false;
         lines[verdict].push_back(rows.lines[row]);
+        if (patients.codes[row] != kMissingCode) named[verdict].insert(patients.codes[row]);
         if (verdict == kUnreadableTime && !unreadable_time) unreadable_time = row;
     }
     for (std::size_t verdict = 0; verdict < lines.size(); ++verdict) {
         if (lines[verdict].empty()) continue;
-        quality.rejected.push_back({kReasons[verdict], std::move(lines[verdict])});
+        quality.rejected.push_back(
+            {kReasons[verdict], std::move(lines[verdict]), named[verdict].size()});
     }
     require_readable_numbers(rows, kept);
     refuse_misread_file(rows, quality, unreadable_time);

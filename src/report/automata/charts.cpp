@@ -8,10 +8,10 @@
 
 namespace pathsweep::report {
 
-std::string bic_svg(const automata::Groups& groups) {
+std::string bic_svg(const publish::AutomataSummary& summary) {
     constexpr Box kPlot{.x = 90, .y = 30, .width = 520, .height = 190};
-    const auto [least, most] = std::ranges::minmax(groups.bic);
-    const std::size_t counts = groups.bic.size();
+    const auto [least, most] = std::ranges::minmax(summary.bic);
+    const std::size_t counts = summary.bic.size();
     const auto x = [&](std::size_t count) { return kPlot.x + kPlot.width * count / counts; };
     const auto y = [&](double bic) {
         return kPlot.y + kPlot.height * (most - bic) / std::max(most - least, 1.0);
@@ -26,15 +26,15 @@ std::string bic_svg(const automata::Groups& groups) {
     std::string curve;
     for (std::size_t count = 1; count <= counts; ++count) {
         curve += fmt::format("{}{:.1f} {:.1f}", count == 1 ? 'M' : 'L', x(count),
-                             y(groups.bic[count - 1]));
+                             y(summary.bic[count - 1]));
         if (count == 1 || counts <= 12 || count % 5 == 0) {
             canvas.text(x(count), foot + 18, std::to_string(count), "middle", kFaintInk);
         }
     }
     canvas.path(curve, kFaintInk);
     for (std::size_t count = 1; count <= counts; ++count) {
-        const bool chosen = count == groups.sizes.size();
-        const double height = y(groups.bic[count - 1]);
+        const bool chosen = count == summary.groups;
+        const double height = y(summary.bic[count - 1]);
         canvas.disc(x(count), height, chosen ? 6 : 2.5, chosen ? kTargetFill : kInk);
         if (chosen) canvas.text(x(count) + 8, height - 15, counted(count, "group"), "start");
     }

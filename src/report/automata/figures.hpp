@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "pathsweep/automata/study.hpp"
+#include "pathsweep/publish/automata.hpp"
 
 namespace pathsweep::report {
 
@@ -15,10 +15,10 @@ inline constexpr double kBusyShare = 0.1;
 /// Graphviz takes seconds, and then minutes, over an automaton that nobody could read.
 [[nodiscard]] bool can_be_drawn(const automata::Automaton& automaton);
 
-[[nodiscard]] std::string automaton_dot(const automata::Pruned& pruned,
-                                        const automata::Study& study, TimeScale scale);
+[[nodiscard]] std::string automaton_dot(const publish::ShownAutomaton& part,
+                                        const publish::AutomataSummary& summary);
 
-[[nodiscard]] std::string bic_svg(const automata::Groups& groups);
+[[nodiscard]] std::string bic_svg(const publish::AutomataSummary& summary);
 
 /// One patient, with a column for each encounter.
 struct PatientFigures {
@@ -28,6 +28,6 @@ struct PatientFigures {
 };
 
 [[nodiscard]] PatientFigures patient_figures(const std::vector<automata::Encounter>& encounters,
-                                             const automata::Study& study, TimeScale scale);
+                                             const publish::AutomataSummary& summary);
 
 }  // namespace pathsweep::report

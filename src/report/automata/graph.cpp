@@ -14,8 +14,6 @@
 namespace pathsweep::report {
 namespace {
 
-using automata::Index;
-
 constexpr std::size_t kMostDrawnStates = 80;
 constexpr std::size_t kMostDrawnTransitions = 150;
 constexpr std::size_t kLettersInLine = 26;
@@ -41,13 +39,13 @@ std::string small_print(const std::string& text, std::string_view ink) {
 
 class Figure {
 public:
-    Figure(const automata::Pruned& pruned, const automata::Study& study, TimeScale scale)
-        : pruned_(pruned),
-          automaton_(pruned.automaton),
-          study_(study),
-          scale_(scale),
+    Figure(const publish::ShownAutomaton& part, const publish::AutomataSummary& summary)
+        : part_(part),
+          automaton_(part.automaton),
+          summary_(summary),
+          scale_(summary.time_scale),
           ways_in_(automaton_.states.size()),
-          box_of_(automaton_.states.size(), automata::kNone) {
+          box_of_(automaton_.states.size(), kNone) {
         for (const automata::Transition& transition : automaton_.transitions) {
             ways_in_[transition.to].push_back(&transition);
         }
@@ -56,7 +54,7 @@ public:
     [[nodiscard]] std::string statements() {
         std::string dot;
         for (Index state = 0; state < std::ssize(box_of_); ++state) {
-            if (box_of_[state] != automata::kNone) continue;
+            if (box_of_[state] != kNone) continue;
             std::vector<Index> chain{state};
             while (leads_on_at_once(chain.back())) chain.push_back(way_out(chain.back()).to);
             if (chain.size() < kLeastListed) chain.resize(1);
@@ -84,7 +82,7 @@ private:
     }
 
     [[nodiscard]] const std::string& title_of(Index state) const {
-        return study_.alphabet.titles[ways_in_[state].front()->symbol];
+        return summary_.titles[ways_in_[state].front()->symbol];
     }
 
     [[nodiscard]] Index ways_out(Index state) const {
@@ -99,7 +97,7 @@ private:
         if (!is_named(state) || ways_out(state) != 1) return false;
         const Index next = way_out(state).to;
         return next > state && ways_in_[next].size() == 1 &&
-               pruned_.median_gaps[automaton_.first_out[state]] == 0 &&
+               part_.median_gaps[automaton_.first_out[state]].time == 0 &&
                automaton_.states[state].endings + automaton_.states[next].endings == 0;
     }
 
@@ -108,14 +106,8 @@ private:
         const automata::State& state = automaton_.states[number];
         std::vector<std::string> lines;
         if (state.endings > 0) lines.push_back(with_commas(state.endings) + " end here");
-        Index rest = state.visits - state.endings;
-        for (Index at = automaton_.first_out[number]; at < automaton_.first_out[number + 1]; ++at) {
-            rest -= automaton_.transitions[at].visits;
-        }
-        // Rounding alone leaves a rest of up to one cell for each count.
-        const Index rounding = (study_.disclosure.min_cell - 1) * (ways_out(number) + lines.size());
-        if (rest >= kNotableRest * state.visits && rest > rounding) {
-            lines.push_back(percent(1.0 * rest / state.visits) + " not drawn");
+        if (const double rest = part_.undrawn_shares[number]; rest >= kNotableRest) {
+            lines.push_back(percent(rest) + " not drawn");
         }
         return lines;
     }
@@ -140,17 +132,16 @@ private:
         const Index number = chain.front();
         if (chain.size() > 1) return fmt::format("  {} [label=<{}>];\n", number, list(chain));
         const bool is_final = automaton_.states[number].endings > 0;
-        const bool is_target = is_final && study_.cohort.words.fixed_last;
+        const bool is_target = is_final && !summary_.options.cohort.target.empty();
         std::string label = is_named(number) ? symbol_label(title_of(number)) : " ";
         std::string look;
         if (number == 0) {
             label = "Start";
             look = fmt::format(R"( fillcolor="{}")", kNeutral);
         } else if (ways_in_[number].empty()) {
-            const automata::Symbol symbol = pruned_.entered_by[number];
+            const Symbol symbol = part_.entered_by[number];
             label = "…";
-            if (symbol != automata::kNone)
-                label += " " + symbol_label(study_.alphabet.titles[symbol]);
+            if (symbol != kNone) label += " " + symbol_label(summary_.titles[symbol]);
             look = R"( style="rounded,dashed")";
         }
         for (const std::string& remark : remarks(number)) {
@@ -171,15 +162,16 @@ private:
             const char* apart = transitions.size() > 1 ? " " : "<br/>";
             std::string label = with_commas(way.patients);
             if (!is_named(way.to)) {
-                label = fmt::format("<b>{}</b>{}{}",
-                                    symbol_label(study_.alphabet.titles[way.symbol]), apart, label);
+                label = fmt::format("<b>{}</b>{}{}", symbol_label(summary_.titles[way.symbol]),
+                                    apart, label);
             }
-            if (const float gap = pruned_.median_gaps[at]; scale_ != TimeScale::none && gap > 0) {
+            if (const double gap = part_.median_gaps[at].time;
+                scale_ != TimeScale::none && gap > 0) {
                 label += apart + small_print("+" + format_gap(gap, scale_), kFaintInk);
             }
             rows += fmt::format(R"(<tr><td width="7"></td><td align="left">{}</td></tr>)", label);
-            probability += automaton_.probability(way);
-            share = std::max(share, 1.0 * way.patients / pruned_.patients);
+            probability += part_.probabilities[at];
+            share = std::max(share, 1.0 * way.patients / part_.patients);
         }
         return fmt::format(
             R"(  {} -> {} [penwidth={:.1f} color="{}" weight={} tooltip="Probability {:.2f}" )"
@@ -189,9 +181,9 @@ private:
             share >= kBusyShare ? kInk : "#9aa5b1", 1 + std::lround(20 * share), probability, rows);
     }
 
-    const automata::Pruned& pruned_;
+    const publish::ShownAutomaton& part_;
     const automata::Automaton& automaton_;
-    const automata::Study& study_;
+    const publish::AutomataSummary& summary_;
     TimeScale scale_;
     std::vector<std::vector<const automata::Transition*>> ways_in_;
     std::vector<Index> box_of_;  ///< the first state of the box that each is drawn in
@@ -204,8 +196,8 @@ bool can_be_drawn(const automata::Automaton& automaton) {
            automaton.transitions.size() <= kMostDrawnTransitions;
 }
 
-std::string automaton_dot(const automata::Pruned& pruned, const automata::Study& study,
-                          TimeScale scale) {
+std::string automaton_dot(const publish::ShownAutomaton& part,
+                          const publish::AutomataSummary& summary) {
     const std::string dot = fmt::format(
         R"(digraph automaton {{
   graph [bgcolor="white" nodesep=0.2 ranksep=0.2 pad=0.1];
@@ -214,7 +206,7 @@ std::string automaton_dot(const automata::Pruned& pruned, const automata::Study&
   edge [fontname="Helvetica" fontsize=10 fontcolor="{0}" arrowsize=0.5];
 )",
         kInk, kFaintInk);
-    return dot + Figure(pruned, study, scale).statements() + "}\n";
+    return dot + Figure(part, summary).statements() + "}\n";
 }
 
 }  // namespace pathsweep::report

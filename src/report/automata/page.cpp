@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "report/output/cells.hpp"
 #include "report/output/page.hpp"
 #include "report/output/text.hpp"
 
@@ -14,6 +14,8 @@ namespace {
 
 using automata::PartKind;
 using nlohmann::json;
+using publish::AutomataSummary;
+using publish::ShownAutomaton;
 
 constexpr std::string_view kBody =
 #include "assets/automata.html.inc"
@@ -23,20 +25,18 @@ constexpr std::string_view kPatientBody =
     ;
 constexpr std::size_t kLettersOfTitle = 100;
 
-std::string count_text(const ShownCount& count) { return to_text(Patients{count}); }
-
-std::string title_of(const ShownPart& part, const automata::Study& study) {
+std::string title_of(const ShownAutomaton& part, const AutomataSummary& summary) {
     if (part.kind == PartKind::all) return "All patients";
     if (part.kind == PartKind::group) return "Group " + part.name;
-    return "Ending in " + shorten(study.options.cohort.target[part.number], kLettersOfTitle);
+    return "Ending in " + shorten(summary.options.cohort.target[part.number], kLettersOfTitle);
 }
 
-json typical_rows(const ShownPart& part, const automata::Study& study) {
-    const std::vector<double>& edges = study.options.groups.windows;
+json typical_rows(const ShownAutomaton& part, const AutomataSummary& summary) {
+    const std::vector<double>& edges = summary.options.groups.windows;
     json rows = json::array();
     for (const auto& [feature, share, overall] : part.typical) {
         rows.push_back(
-            {{"title", shorten(study.alphabet.titles[feature.symbol], kLettersOfTitle)},
+            {{"title", shorten(summary.titles[feature.symbol], kLettersOfTitle)},
              {"window", fmt::format("{} to {}", edges[feature.window], edges[feature.window + 1])},
              {"bar", std::lround(100 * share)},
              {"share", percent(share)},
@@ -45,22 +45,19 @@ json typical_rows(const ShownPart& part, const automata::Study& study) {
     return rows;
 }
 
-json part_section(const ShownPart& part, const automata::Study& study,
+json part_section(const ShownAutomaton& part, const AutomataSummary& summary,
                   const std::map<std::string, std::string>& figures) {
-    const automata::Pruned& pruned = part.pruned;
     const std::string name = figure_name(part.kind, part.number);
     return {{"id", name},
-            {"title", title_of(part, study)},
-            {"patients", with_commas(pruned.patients)},
-            {"states", with_commas(pruned.automaton.states.size())},
+            {"title", title_of(part, summary)},
+            {"patients", with_commas(part.patients)},
+            {"states", with_commas(part.automaton.states.size())},
             {"is_empty", part.is_empty()},
-            {"coverage", percent(1.0 * pruned.covered_patients / pruned.patients)},
-            {"has_totals", part.has_totals},
-            {"step_coverage",
-             part.has_totals ? percent(1.0 * pruned.covered_steps / pruned.steps) : "withheld"},
-            {"learned", part.has_totals ? with_commas(pruned.learned_states) : "withheld"},
+            {"coverage", percent(part.coverage)},
+            {"step_coverage", percent(part.step_coverage)},
+            {"learned", with_commas(part.learned_states)},
             {"is_drawn", figures.contains(name)},
-            {"typical", typical_rows(part, study)}};
+            {"typical", typical_rows(part, summary)}};
 }
 
 }  // namespace
@@ -70,71 +67,36 @@ std::string figure_name(PartKind kind, std::size_t number) {
     return fmt::format("automaton-{}-{}", kind == PartKind::group ? "group" : "target", number + 1);
 }
 
-std::string empty_note(const automata::Study& study) {
-    const int least = std::max(study.disclosure.min_cell, study.options.pruning.min_patients);
+std::string empty_note(const AutomataSummary& summary) {
     return fmt::format(
         "An automaton is empty where no transition has {} or more patients and passes the pruning. "
         "Fewer symbols (--mapping, --stages-from or a coarser --code) or a lower --k bring more "
         "patients together.{}",
-        least, study.disclosure.min_cell > 1 ? " --min-cell 1 withholds nothing." : "");
+        summary.fewest_patients,
+        summary.edition.is_exact ? "" : " private/report.html withholds nothing.");
 }
 
-std::vector<std::string> privacy_notes(const automata::Study& study,
-                                       const AutomataSummary& summary) {
-    const int least = study.disclosure.min_cell;
-    if (summary.parts.empty()) {
-        return {
-            fmt::format("The cohort is too small to show: it has fewer than {} patients. "
-                        "private/patient.html draws a single patient, and --min-cell 1 "
-                        "withholds nothing.",
-                        least)};
-    }
-    std::vector<std::string> notes;
-    if (std::ranges::any_of(study.parts, [](const auto& part) { return part.whole.has_value(); })) {
-        notes.push_back(fmt::format(
-            "This is not the whole automaton: transitions and endings of fewer than {} patients "
-            "are withheld. The whole is in private/states.csv and private/transitions.csv, and "
-            "--min-cell 1 withholds nothing.",
-            least));
-    }
-    if (summary.has_small_parts) {
-        notes.push_back(
-            fmt::format("Targets and groups of fewer than {} patients are not shown.", least));
-    }
-    return notes;
-}
-
-std::string automata_page(const automata::Study& study, const AutomataSummary& summary,
-                          TimeScale scale, const Provenance& provenance,
+std::string automata_page(const AutomataSummary& summary, const Provenance& provenance,
                           const std::map<std::string, std::string>& figures) {
-    json data = {{"title", "Trajectories in " + provenance.input},
-                 {"min_cell", study.disclosure.min_cell},
-                 {"rounded", summary.is_rounded},
-                 {"notes", provenance.notes},
-                 {"empty_note", empty_note(study)},
-                 {"k", study.options.learning.k},
-                 {"keeps_apart", study.options.learning.keep_apart},
-                 {"has_index", study.cohort.words.fixed_first},
-                 {"has_target", study.cohort.words.fixed_last},
-                 {"timed", scale != TimeScale::none},
-                 {"dated", scale == TimeScale::seconds},
+    const automata::Options& options = summary.options;
+    json data = common_data(summary.edition, summary.attrition, provenance);
+    data.update({{"title", "Trajectories in " + provenance.input},
+                 {"patients", count_text(summary.attrition.rows.back().patients)},
+                 {"notes", summary.notes},
+                 {"empty_note", empty_note(summary)},
+                 {"k", options.learning.k},
+                 {"keeps_apart", options.learning.keep_apart},
+                 {"has_index", !options.cohort.index.empty()},
+                 {"has_target", !options.cohort.target.empty()},
+                 {"timed", summary.time_scale != TimeScale::none},
+                 {"dated", summary.time_scale == TimeScale::seconds},
                  {"busy", percent(kBusyShare)},
                  {"has_bic", figures.contains("bic")},
-                 {"settings", setting_rows(provenance)},
-                 {"parts", json::array()}};
-    const automata::Pruned& everyone = study.parts.front().pruned;
-    data["too_varied"] =
-        study.options.pruning.enabled && 2 * everyone.covered_steps < everyone.steps;
-    data["patients"] = count_text(summary.attrition.back().patients);
-    for (const std::string& note : privacy_notes(study, summary)) data["notes"].push_back(note);
-    for (const ShownPart& part : summary.parts) {
-        data["parts"].push_back(part_section(part, study, figures));
-    }
-    for (const ShownStep& step : summary.attrition) {
-        const bool is_first = &step == &summary.attrition.front();
-        data["attrition"].push_back({{"kept", step.kept},
-                                     {"patients", count_text(step.patients)},
-                                     {"left_out", is_first ? "" : count_text(step.left_out)}});
+                 {"parts", json::array()}});
+    data["too_varied"] = options.pruning.enabled && !summary.parts.empty() &&
+                         summary.parts.front().step_coverage < 0.5;
+    for (const ShownAutomaton& part : summary.parts) {
+        data["parts"].push_back(part_section(part, summary, figures));
     }
     return render_page(kBody, std::move(data), figures);
 }

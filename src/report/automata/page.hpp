@@ -5,7 +5,6 @@
 
 #include "pathsweep/report/report.hpp"
 #include "report/automata/figures.hpp"
-#include "report/automata/summary.hpp"
 
 namespace pathsweep::report {
 
@@ -13,14 +12,9 @@ namespace pathsweep::report {
 [[nodiscard]] std::string figure_name(automata::PartKind kind, std::size_t number);
 
 /// Why an automaton has no transitions, and what would give it some.
-[[nodiscard]] std::string empty_note(const automata::Study& study);
+[[nodiscard]] std::string empty_note(const publish::AutomataSummary& summary);
 
-/// What a reader must know about the counts, as sentences.
-[[nodiscard]] std::vector<std::string> privacy_notes(const automata::Study& study,
-                                                     const AutomataSummary& summary);
-
-[[nodiscard]] std::string automata_page(const automata::Study& study,
-                                        const AutomataSummary& summary, TimeScale scale,
+[[nodiscard]] std::string automata_page(const publish::AutomataSummary& summary,
                                         const Provenance& provenance,
                                         const std::map<std::string, std::string>& figures);
 

@@ -115,16 +115,17 @@ Canvas draw_dfa(const std::vector<Column>& columns, TimeScale scale, bool ends_a
 }  // namespace
 
 PatientFigures patient_figures(const std::vector<Encounter>& encounters,
-                               const automata::Study& study, TimeScale scale) {
+                               const publish::AutomataSummary& summary) {
+    const TimeScale scale = summary.time_scale;
     PatientFigures figures{.is_cut = encounters.size() > kMostEncounters};
-    const bool ends_at_target = study.cohort.words.fixed_last && !figures.is_cut;
+    const bool ends_at_target = !summary.options.cohort.target.empty() && !figures.is_cut;
     std::vector<Column> columns;
     std::size_t rows = 0;
     double left = kGutter;
     for (std::size_t at = 0; at < std::min(encounters.size(), kMostEncounters); ++at) {
         Column& column = columns.emplace_back(Column{.encounter = &encounters[at], .left = left});
-        for (const automata::Symbol symbol : encounters[at].symbols) {
-            column.labels.push_back(shorten(study.alphabet.titles[symbol], kLetters));
+        for (const Symbol symbol : encounters[at].symbols) {
+            column.labels.push_back(shorten(summary.titles[symbol], kLetters));
         }
         if (const std::size_t symbols = column.labels.size(); symbols > kMostSymbols) {
             column.labels.resize(kMostSymbols);

@@ -3,7 +3,9 @@
 #include <gvc.h>
 
 #include <array>
+#include <boost/scope/defer.hpp>
 #include <memory>
+#include <mutex>
 #include <stdexcept>
 
 #include "report/output/text.hpp"
@@ -25,6 +27,9 @@ std::string escape_label(std::string_view text) {
 }
 
 std::string draw_graph(const std::string& dot) {
+    // Graphviz keeps its state in globals.
+    static std::mutex mutex;
+    const std::scoped_lock lock(mutex);
     const std::array<lt_symlist_t, 3> plugins{
         {{"gvplugin_core_LTX_library", &gvplugin_core_LTX_library},
          {"gvplugin_dot_layout_LTX_library", &gvplugin_dot_layout_LTX_library},
@@ -32,7 +37,7 @@ std::string draw_graph(const std::string& dot) {
     const std::unique_ptr<GVC_t, int (*)(GVC_t*)> context(gvContextPlugins(plugins.data(), 0),
                                                           &gvFreeContext);
     // Its warnings quote labels, and only say that a width was estimated.
-    agseterr(AGERR);
+    const boost::scope::defer_guard restore([level = agseterr(AGERR)] { agseterr(level); });
     const std::unique_ptr<Agraph_t, int (*)(Agraph_t*)> graph(agmemread(dot.c_str()), &agclose);
     if (!graph || gvLayout(context.get(), graph.get(), "dot") != 0) {
         throw std::runtime_error("Graphviz could not lay out a figure");

@@ -9,7 +9,7 @@ namespace pathsweep::report {
 [[nodiscard]] std::string escape_label(std::string_view text);
 
 /// The graph laid out by dot, as one <svg> element. Text is measured with Graphviz's own tables
-/// for Helvetica, so the result is the same on every machine. Not thread-safe.
+/// for Helvetica, so the result is the same on every machine.
 [[nodiscard]] std::string draw_graph(const std::string& dot);
 
 }  // namespace pathsweep::report

@@ -11,6 +11,7 @@
 
 #include "pathsweep/core/error.hpp"
 #include "pathsweep/core/files.hpp"
+#include "pathsweep/core/parallel.hpp"
 
 namespace pathsweep::report {
 namespace {
@@ -64,13 +65,31 @@ void OutputFolder::write(const std::string& name, std::string_view content) {
     write_file(claim(name), content, access_of(name));
 }
 
-fs::path OutputFolder::claim(const std::string& name) {
+void OutputFolder::write(const std::map<std::string, std::string>& files, int threads) {
+    bool has_new = false;
+    std::vector<std::pair<std::string_view, std::string_view>> contents;
+    for (const auto& [name, content] : files) {
+        has_new |= add_to_list(name);
+        contents.emplace_back(name, content);
+    }
+    if (has_new) save_list();
+    parallel_for(contents.size(), threads, [&](std::size_t at) {
+        const auto [name, content] = contents[at];
+        write_file(folder_ / name, content, access_of(name));
+    });
+}
+
+bool OutputFolder::add_to_list(const std::string& name) {
     if (std::ranges::find(names_, name) == names_.end()) {
         throw std::logic_error(name + " was not checked when its folder was opened");
     }
     written_.insert(name);
+    return ours_.insert(name).second;
+}
+
+fs::path OutputFolder::claim(const std::string& name) {
     // Listed before it exists, so that a run killed at any moment can be repeated.
-    if (ours_.insert(name).second) save_list();
+    if (add_to_list(name)) save_list();
     const fs::path path = folder_ / name;
     make_directory(path.parent_path(), access_of(name));
     return path;

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "pathsweep/core/version.hpp"
+#include "report/output/cells.hpp"
 #include "report/output/text.hpp"
 
 namespace pathsweep::report {
@@ -16,6 +17,12 @@ constexpr std::string_view kFrame =
     ;
 constexpr std::string_view kSettings =
 #include "assets/settings.html.inc"
+    ;
+constexpr std::string_view kPrivacy =
+#include "assets/privacy.html.inc"
+    ;
+constexpr std::string_view kAttrition =
+#include "assets/attrition.html.inc"
     ;
 constexpr std::string_view kStyle =
 #include "assets/style.css.inc"
@@ -51,14 +58,25 @@ std::string graph(const inja::Arguments& arguments) {
 
 }  // namespace
 
-nlohmann::json setting_rows(const Provenance& provenance) {
+nlohmann::json common_data(const publish::Edition& edition,
+                           const publish::AttritionTable& attrition, const Provenance& provenance) {
     nlohmann::json rows = nlohmann::json::array();
     for (const options::Declaration& setting : provenance.settings) {
         const std::string value = to_text(setting.value);
         if (value.empty() || value == "[]") continue;
         rows.push_back({{"name", setting.key}, {"value", value}, {"help", setting.help}});
     }
-    return rows;
+    nlohmann::json steps = nlohmann::json::array();
+    for (const publish::AttritionRow& row : attrition.rows) {
+        steps.push_back({{"kept", row.kept},
+                         {"patients", count_text(row.patients)},
+                         {"left_out", steps.empty() ? "" : count_text(row.left_out)}});
+    }
+    return {{"exact", edition.is_exact},
+            {"too_few", edition.too_few},
+            {"privacy", edition.statement},
+            {"attrition", std::move(steps)},
+            {"settings", std::move(rows)}};
 }
 
 std::string render_page(std::string_view body, nlohmann::json data,
@@ -72,6 +90,8 @@ std::string render_page(std::string_view body, nlohmann::json data,
     templates.add_callback("badge", 1, badge);
     templates.add_callback("graph", 1, graph);
     templates.include_template("settings", templates.parse(kSettings));
+    templates.include_template("privacy", templates.parse(kPrivacy));
+    templates.include_template("attrition", templates.parse(kAttrition));
     data["body"] = templates.render(body, data);
     return templates.render(kFrame, data);
 }

@@ -9,10 +9,11 @@
 
 namespace pathsweep::report {
 
-/// A name, a value and a help text for each setting that has a value. A template that has them as
-/// "settings", and "min_cell", can include "settings", which lists them and states the privacy
-/// rule.
-[[nodiscard]] nlohmann::json setting_rows(const Provenance& provenance);
+/// What every page of a result has: "exact", "too_few", "privacy", "attrition" and "settings".
+/// A template can then include "privacy", "attrition" and "settings".
+[[nodiscard]] nlohmann::json common_data(const publish::Edition& edition,
+                                         const publish::AttritionTable& attrition,
+                                         const Provenance& provenance);
 
 /// One self-contained HTML page in the common style, around the inja template `body`.
 /// Every string in `data` is escaped, and "title" must be among them. Only `figures`, which the

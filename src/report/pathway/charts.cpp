@@ -27,7 +27,7 @@ void draw_key(Canvas& canvas, double x, double y, const Summary& summary, int st
         canvas.tile(badge, swatch(stage), std::to_string(stage + 1));
     }
     canvas.text(x + kRow + 8, y + kRow / 2,
-                stage < 0 ? std::string(other) : shorten(summary.stages[stage].name.text(), 44),
+                stage < 0 ? std::string(other) : shorten(summary.stages[stage].full_name(), 44),
                 "start");
 }
 
@@ -40,10 +40,6 @@ Swatch shade(double share) {
                                              {"#2f6fae", "#ffffff"},
                                              {"#14467f", "#ffffff"}}};
     return kShades[std::min<std::size_t>(std::sqrt(share) * kShades.size(), kShades.size() - 1)];
-}
-
-std::string cell_text(const Patients& patients) {
-    return (patients.exact ? "" : "≈") + with_commas(patients.size());
 }
 
 std::string_view timeline_axis(TimeScale scale) {
@@ -62,7 +58,7 @@ std::string matrix_svg(const Summary& summary) {
     std::size_t largest = 1;
     for (const Move& move : summary.moves) {
         moves[{move.from, move.to}] = &move;
-        largest = std::max(largest, move.patients.size());
+        largest = std::max(largest, move.patients);
     }
 
     const double cell = std::max(columns.size() > 12 ? 36.0 : 56.0,
@@ -88,8 +84,8 @@ std::string matrix_svg(const Summary& summary) {
                 continue;
             }
             const Move& move = *found->second;
-            canvas.tile(area, shade(static_cast<double>(move.patients.size()) / largest),
-                        cell_text(move.patients));
+            canvas.tile(area, shade(static_cast<double>(move.patients) / largest),
+                        with_commas(move.patients));
             if (move.weight) edges.push_back({area.x + 1, area.y + 1, cell - 2, kRow - 2});
         }
     }

@@ -8,7 +8,7 @@
 
 namespace pathsweep::report {
 
-bool agrees(const Check& check) { return check.ami >= 0.8; }
+bool agrees(const Agreement& check) { return check.ami >= 0.8; }
 
 std::vector<std::string> doubts(const Summary& summary) {
     std::vector<std::string> sentences;
@@ -16,7 +16,7 @@ std::vector<std::string> doubts(const Summary& summary) {
         sentences.push_back(
             fmt::format("These records show no more order than shuffled ones would, so {}. Events "
                         "at one time have no order.",
-                        summary.options.graph.rule == graph::Rule::evidence
+                        summary.edge_rule == graph::Rule::evidence
                             ? "no edge is drawn"
                             : "any edge here may be the method's own making"));
     }
@@ -29,7 +29,7 @@ std::vector<std::string> doubts(const Summary& summary) {
                         counted(rejected, "stage")));
     }
     if (!std::ranges::all_of(summary.checks, agrees)) {
-        const Check worst = std::ranges::min(summary.checks, {}, &Check::ami);
+        const Agreement worst = std::ranges::min(summary.checks, {}, &Agreement::ami);
         sentences.push_back(fmt::format(
             "Different seeds tell different stories. Another fit has {}, and agrees with this one "
             "at only {:.2f} out of 1. Read these stages as one of several possible descriptions.",

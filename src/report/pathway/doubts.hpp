@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "pathsweep/report/summary.hpp"
+#include "report/pathway/summary.hpp"
 
 namespace pathsweep::report {
 
@@ -11,6 +11,6 @@ namespace pathsweep::report {
 [[nodiscard]] std::vector<std::string> doubts(const Summary& summary);
 
 /// Whether another fit tells the same story as the reported one.
-[[nodiscard]] bool agrees(const Check& check);
+[[nodiscard]] bool agrees(const Agreement& check);
 
 }  // namespace pathsweep::report

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "pathsweep/report/summary.hpp"
+#include "report/pathway/summary.hpp"
 
 namespace pathsweep::report {
 

@@ -21,14 +21,9 @@ std::string node_id(int stage) {
     return stage == kEnd ? "end" : fmt::format("stage{}", stage + 1);
 }
 
-std::string patients_text(const Patients& patients) {
-    if (patients.exact) return counted(*patients.exact, "patient");
-    return to_text(patients) + " patients";
-}
-
 std::string stage_node(int index, const Stage& stage, bool brief) {
     std::string name;
-    for (const std::string& code : stage.name.codes) {
+    for (const std::string& code : stage.name) {
         std::string_view indent;
         for (const std::string& line : wrap(code, kLettersInLine)) {
             name += fmt::format(R"({}{}<br align="left"/>)", indent, escape_label(line));
@@ -45,14 +40,13 @@ std::string stage_node(int index, const Stage& stage, bool brief) {
         R"(<font point-size="10" color="{}">{}</font></td></tr></table>>];)"
         "\n",
         node_id(index), index + 1, kFaintInk, fill, ink, index + 1, name, kFaintInk,
-        patients_text(stage.patients));
+        counted(*stage.patients, "patient"));
 }
 
 std::string arrow(const Move& move, const Summary& summary) {
-    std::string label = patients_text(move.patients);
-    if (move.median_gap) label += "<br/>" + format_gap(*move.median_gap, summary.time_scale);
-    const double share =
-        std::min(1.0, static_cast<double>(move.patients.size()) / *summary.patients);
+    std::string label = counted(move.patients, "patient");
+    if (move.median_gap) label += "<br/>" + format_gap(move.median_gap->time, summary.time_scale);
+    const double share = std::min(1.0, static_cast<double>(move.patients) / *summary.patients);
     const double width = 1 + std::round(8 * share) / 2;
     std::string look;
     if (move.weight) {

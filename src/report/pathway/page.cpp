@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <ranges>
 
+#include "report/output/cells.hpp"
 #include "report/output/page.hpp"
 #include "report/output/palette.hpp"
 #include "report/output/text.hpp"
@@ -25,12 +26,12 @@ constexpr std::size_t kLettersOfTitle = 160;
 constexpr std::size_t kMostSteps = 30;
 
 json badge(int stage, const Summary& summary) {
-    const StageName& name = summary.stages[stage].name;
+    const std::vector<std::string>& name = summary.stages[stage].name;
     return {{"number", stage + 1},
             {"fill", swatch(stage).fill},
             {"ink", swatch(stage).ink},
-            {"name", name.text()},
-            {"short_name", shorten(name.codes.empty() ? "" : name.codes.front(), 26)}};
+            {"name", summary.stages[stage].full_name()},
+            {"short_name", shorten(name.empty() ? "" : name.front(), 26)}};
 }
 
 /// Groups come in the order of their heaviest codes.
@@ -48,7 +49,7 @@ json code_groups(const std::vector<Code>& codes) {
         groups[place->second]["codes"].push_back(
             {{"title", shorten(code.title, kLettersOfTitle)},
              {"code", code.code == code.title ? "" : shorten(code.code, kLettersOfTitle)},
-             {"patients", to_text(code.patients)},
+             {"patients", with_commas(code.patients)},
              {"share", percent(code.share)},
              {"bar", std::lround(100 * code.weight / codes.front().weight)}});
     }
@@ -60,8 +61,8 @@ json stage_cards(const Summary& summary) {
     for (const int index : listed_stages(summary)) {
         const Stage& stage = summary.stages[index];
         json card = badge(index, summary);
-        card["patients"] = to_text(stage.patients);
-        card["events"] = to_text(Patients{stage.events});
+        card["patients"] = count_text(stage.patients);
+        card["events"] = count_text(stage.events);
         card["entropy"] = fmt::format("{:.1f}", stage.entropy);
         card["certainty"] = stage.certainty ? percent(*stage.certainty) : "";
         card["groups"] = code_groups(stage.codes);
@@ -76,8 +77,8 @@ json edge_rows(const Summary& summary) {
         rows.push_back(
             {{"from", badge(move.from, summary)},
              {"to", badge(move.to, summary)},
-             {"patients", to_text(move.patients)},
-             {"gap", move.median_gap ? format_gap(*move.median_gap, summary.time_scale) : ""},
+             {"patients", with_commas(move.patients)},
+             {"gap", move.median_gap ? format_gap(move.median_gap->time, summary.time_scale) : ""},
              {"stability", percent(move.stability)},
              {"weight", fmt::format("{:.2f}", *move.weight)}});
     }
@@ -107,7 +108,7 @@ json level_rows(const Summary& summary) {
 
 json check_rows(const Summary& summary) {
     json rows = json::array();
-    for (const Check& check : summary.checks) {
+    for (const Agreement& check : summary.checks) {
         rows.push_back({{"stages", counted(check.stages, "stage")},
                         {"ami", fmt::format("{:.2f}", std::max(check.ami, 0.0))},
                         {"agrees", agrees(check)}});
@@ -126,7 +127,7 @@ json undrawn_stages(const Summary& summary) {
 
 json path_rows(const Summary& summary) {
     json rows = json::array();
-    const auto add = [&](const Path& path, const Patients& patients) {
+    const auto add = [&](const Path& path, std::size_t patients) {
         json steps = json::array();
         for (const std::vector<int>& step : path | std::views::take(kMostSteps)) {
             json& together = steps.emplace_back();
@@ -136,27 +137,23 @@ json path_rows(const Summary& summary) {
             {{"steps", steps},
              {"more",
               path.size() > kMostSteps ? counted(path.size() - kMostSteps, "more step") : ""},
-             {"patients", to_text(patients)},
-             {"share", percent(static_cast<double>(patients.size()) / *summary.patients)}});
+             {"patients", with_commas(patients)},
+             {"share", percent(static_cast<double>(patients) / *summary.patients)}});
     };
     for (const auto& [path, patients] : summary.paths) add(path, patients);
-    if (!rows.empty() && summary.on_other_paths.size() > 0) add({}, summary.on_other_paths);
+    if (!rows.empty() && summary.on_other_paths.value_or(0) > 0) add({}, *summary.on_other_paths);
     return rows;
 }
 
-/// A few rows can belong to no more than a few patients, so their number is withheld too.
-json quality_rows(const records::Records& records, const Summary& summary) {
-    const records::Quality& quality = records.quality;
-    const Disclosure& rule = summary.options.disclosure;
-    const auto few = [&](std::size_t rows) {
-        return rule.is_small(rows) ? fmt::format("fewer than {}", rule.min_cell)
-                                   : with_commas(rows);
-    };
-    const auto share_of_events = [&](std::size_t events) {
-        if (rule.is_small(summary.events - events)) return std::string("nearly all");
-        if (events == 0 || rule.is_small(events)) return few(events);
-        return fmt::format("{} ({})", with_commas(events),
-                           percent(static_cast<double>(events) / summary.events));
+json quality_rows(const Summary& summary) {
+    const publish::DataQuality& quality = summary.quality;
+    const std::string few = fmt::format("of {} patients, or none", summary.edition.too_few);
+    const auto share_of_events = [&](const publish::Count& events) {
+        if (events.value_or(0) == 0) return events ? "0" : few;
+        // Both are sums of rounded counts, and the part can come out the larger.
+        const std::size_t part = std::min(*events, summary.events);
+        return fmt::format("{} ({})", with_commas(part),
+                           percent(1.0 * part / std::max<std::size_t>(summary.events, 1)));
     };
     json rows = json::array();
     const auto add = [&](const std::string& name, const std::string& value) {
@@ -164,15 +161,9 @@ json quality_rows(const records::Records& records, const Summary& summary) {
     };
     add("Patients", with_commas(*summary.patients));
     add("Events", with_commas(summary.events));
-    add("Different codes", with_commas(records.events.categorical.front().vocabulary.size()));
-    if (summary.time_scale == TimeScale::seconds) {
-        // The first and the last date are each one patient's.
-        const auto year = [&](double time) {
-            const std::string date = records::format_time(time, summary.time_scale);
-            return date.substr(0, date.find('-', 1));
-        };
-        add("Years", fmt::format("{} to {}", year(quality.first_time), year(quality.last_time)));
-    }
+    add(summary.edition.is_exact ? "Different codes" : "Different codes, less the rare ones",
+        with_commas(quality.codes));
+    if (!quality.years.empty()) add("Years", quality.years);
     add("Events at the same time as another of the patient’s",
         share_of_events(quality.tied_events));
     add("Exact duplicates (kept)", share_of_events(quality.duplicates));
@@ -180,48 +171,44 @@ json quality_rows(const records::Records& records, const Summary& summary) {
         add("Events without " + variable, share_of_events(events));
     }
     if (quality.rejected.empty()) add("Rows left out", "0");
-    for (const auto& [reason, lines] : quality.rejected) {
-        add("Rows left out: " + reason, few(lines.size()));
-    }
+    for (const auto& [reason, events] : quality.rejected)
+        add("Rows left out: " + reason, count_text(events));
     return rows;
 }
 
 }  // namespace
 
-std::string pathway_page(const records::Records& records, const Summary& summary,
-                         const Provenance& provenance,
+std::string pathway_page(const Summary& summary, const Provenance& provenance,
                          const std::map<std::string, std::string>& figures) {
-    json data = {{"title", "Pathway in " + provenance.input},
-                 {"shown", summary.patients.has_value()},
-                 {"min_cell", summary.options.disclosure.min_cell}};
+    json data = common_data(summary.edition, summary.attrition, provenance);
+    data["title"] = "Pathway in " + provenance.input;
+    data["shown"] = summary.patients.has_value();
     if (!summary.patients) return render_page(kBody, data, figures);
 
-    const std::size_t described = std::ranges::count_if(summary.stages, &Stage::described);
+    const std::size_t described = std::ranges::count_if(summary.stages, &Stage::is_described);
     data["patients"] = counted(*summary.patients, "patient");
     data["events"] = counted(summary.events, "event");
     data["stage_count"] = counted(summary.stages.size(), "stage");
     data["small_stages"] = summary.stages.size() - described;
     data["unlisted_stages"] = described - listed_stages(summary).size();
-    data["withheld_edges"] = summary.withheld_edges;
     data["method"] = provenance.method;
-    data["notes"] = provenance.notes;
-    data["reading_notes"] = records.quality.notes;
+    data["notes"] = summary.notes;
+    data["reading_notes"] = summary.quality.notes;
     data["timed"] = summary.time_scale != TimeScale::none;
     data["dated"] = summary.time_scale == TimeScale::seconds;
-    data["both_way"] = summary.options.graph.rule == graph::Rule::both_way;
-    data["by_evidence"] = summary.options.graph.rule == graph::Rule::evidence;
+    data["both_way"] = summary.edge_rule == graph::Rule::both_way;
+    data["by_evidence"] = summary.edge_rule == graph::Rule::evidence;
     data["doubts"] = doubts(summary);
     data["levels"] = level_rows(summary);
     data["checks"] = check_rows(summary);
-    data["tied"] = 10 * records.quality.tied_events >= summary.events;
+    data["tied"] = 10 * summary.quality.tied_events.value_or(0) >= summary.events;
     data["stages"] = stage_cards(summary);
     data["edges"] = edge_rows(summary);
     data["all_edges"] = std::ranges::count_if(
         summary.moves, [](const Move& move) { return move.weight.has_value(); });
     data["undrawn"] = undrawn_stages(summary);
     data["paths"] = path_rows(summary);
-    data["quality"] = quality_rows(records, summary);
-    data["settings"] = setting_rows(provenance);
+    data["quality"] = quality_rows(summary);
     return render_page(kBody, std::move(data), figures);
 }
 

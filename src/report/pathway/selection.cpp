@@ -36,7 +36,7 @@ std::vector<Move> moves_among(const Summary& summary, const std::vector<int>& st
 std::vector<int> listed_stages(const Summary& summary) {
     std::vector<int> stages;
     for (int stage = 0; stage < std::ssize(summary.stages); ++stage) {
-        if (summary.stages[stage].described) stages.push_back(stage);
+        if (summary.stages[stage].is_described()) stages.push_back(stage);
     }
     keep_largest(summary, stages, kMostStages);
     return stages;
@@ -74,12 +74,12 @@ std::vector<Move> drawn_moves(const Summary& summary) {
         return drawn.empty() && move.from != kStart && move.to != kEnd;
     });
     std::ranges::stable_sort(others, std::greater(),
-                             [](const Move& move) { return move.patients.size(); });
+                             [](const Move& move) { return move.patients; });
 
     int starts = 0;
     int ends = 0;
     for (const Move& move : others) {
-        if (move.patients.size() < kCommonStart * *summary.patients) break;
+        if (move.patients < kCommonStart * *summary.patients) break;
         if ((move.from == kStart && starts++ < kMostStarts) ||
             (move.to == kEnd && ends++ < kMostStarts)) {
             drawn.push_back(move);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "pathsweep/report/summary.hpp"
+#include "report/pathway/summary.hpp"
 
 /// What fits on a page. The CSV files hold the rest.
 namespace pathsweep::report {

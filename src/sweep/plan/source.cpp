@@ -70,7 +70,8 @@ Input read_input(const SourceOptions& source, int threads, const Say& say) {
     Input input;
     const auto take = [&](records::Records& records) {
         input.events = std::move(records.events);
-        for (const records::CodeLabel& label : records.labels) input.titles.push_back(label.title);
+        for (const records::CodeLabel& label : records.labels)
+            input.titles.push_back(label.title.words);
     };
     if (source.kind == SourceKind::mimic) {
         mimic::Cohort cohort = mimic::build_cohort(source.cohort, threads);
@@ -80,7 +81,7 @@ Input read_input(const SourceOptions& source, int threads, const Say& say) {
         auto drawn = synthetic::generate(source.encounters, source.encounters_seed);
         input = {.events = std::move(drawn.events), .groups = std::move(drawn.groups)};
     } else {
-        records::Records records = records::read_events(source.path, source.columns, threads);
+        records::Records records = records::read_events(source.path, source.columns, {threads});
         for (const std::string& line : records::describe_rejected(records.quality)) {
             say(fmt::format("{}: {}\n", source.path.string(), line));
         }

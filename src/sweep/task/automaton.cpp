@@ -5,6 +5,7 @@
 #include "pathsweep/core/stopwatch.hpp"
 #include "pathsweep/methods/catalogue.hpp"
 #include "pathsweep/metrics/scores.hpp"
+#include "pathsweep/publish/publish.hpp"
 
 namespace pathsweep::sweep {
 namespace {
@@ -16,7 +17,7 @@ methods::Traits traits_of(const automata::Options& options) {
     methods::Traits traits{
         .seconds = [=](std::size_t events) { return 3e-7 * events + curve_seconds; }};
     // An edit to the mapping reruns its tasks, and a bad mapping stops the job before they start.
-    if (!options.symbols.mapping.empty()) (void)automata::read_mapping(options.symbols.mapping);
+    if (!options.symbols.mapping.empty()) (void)cohort::read_mapping(options.symbols.mapping);
     for (const auto& file : files_of(options.symbols)) traits.version += " " + file_digest(file);
     return traits;
 }
@@ -42,9 +43,13 @@ void run_automaton(const Plan& plan, const Task& task, int threads, store::Resul
     if (data.input == nullptr) drawn = synthetic::generate(data.source.generator, task.seed);
     const EventLog& events = data.input == nullptr ? drawn.events : data.input->events;
     const Stopwatch watch;
-    const automata::Evaluation sums =
-        automata::evaluate(events, *plan.methods[task.method].automaton,
-                           plan.runs[task.run].held_out, task.seed, threads);
+    automata::Evaluation sums;
+    try {
+        sums = automata::evaluate(events, *plan.methods[task.method].automaton,
+                                  plan.runs[task.run].held_out, task.seed, threads);
+    } catch (const cohort::UnknownCode& error) {
+        throw publish::with_hint(error);
+    }
 
     const auto put = [&](const char* column, double value) { result.cells[column] = value; };
     for (const char* column : {"seconds", "own_seconds"}) put(column, watch.seconds());

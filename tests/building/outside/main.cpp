@@ -1,15 +1,14 @@
-// outside EVENTS METHOD prints the edges of the pathway that the method infers.
+// outside EVENTS METHOD prints the edges of the pathway that the method infers, fit for sharing.
 #include <cstdio>
-#include <pathsweep/methods/catalogue.hpp>
-#include <pathsweep/methods/stages.hpp>
-#include <pathsweep/records/events.hpp>
+#include <pathsweep/road.hpp>
 
 int main(int /*count*/, char** words) {  // NOLINT(bugprone-exception-escape)
     using namespace pathsweep;
-    const EventLog events = records::read_events(words[1], {}).events;
-    options::Binder defaults{options::Settings()};
-    const auto method = methods::bind_method(defaults, words[2]);
-    const Labels stages = methods::find_stages(*method, method->fit(events, {}), events, {}).labels;
-    for (const Edge& edge : graph::infer_pathway(events, stages, {}).edges)
-        std::printf("%d -> %d\n", edge.from, edge.to);
+    const auto options = inference::make_options({{"method.name", {.value = {words[2]}}}});
+    const auto cohort = road::select(road::read(words[1]));
+    const auto result = road::fit(cohort.records.events, options);
+    const auto publication = road::publish(cohort, result);
+    for (const publish::Move& move : publication.shared.moves) {
+        if (move.weight) std::printf("%d -> %d\n", move.from, move.to);
+    }
 }

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "pathsweep/publish/automata.hpp"
+#include "pathsweep/report/output_folder.hpp"
+
+/// Files about single patients. They are made from the records, and go under private/ alone.
+namespace pathsweep::report {
+
+/// Each event's stage, with its probability if there are any, in the input's order.
+void write_labels(OutputFolder& folder, const EventLog& events, const Labels& stages,
+                  const std::vector<float>& probabilities);
+
+/// Each patient's group and target, or why they were left out; and one trajectory of the cohort as
+/// an NFA and as a DFA. `exact` is the study's exact summary.
+void write_patients(OutputFolder& folder, const EventLog& events, const automata::Study& study,
+                    const publish::AutomataSummary& exact, std::size_t trajectory);
+
+}  // namespace pathsweep::report

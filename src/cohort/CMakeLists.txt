@@ -1,0 +1,1 @@
+pathsweep_module(cohort PUBLIC pathsweep::records PRIVATE Boost::headers)

@@ -1,0 +1,47 @@
+#include "cohort/marks.hpp"
+
+#include <algorithm>
+
+namespace pathsweep::cohort {
+
+Marks::Marks(const EventLog& events, const Alphabet& alphabet,
+             const std::vector<std::string>& names)
+    : events_(events), alphabet_(alphabet), of_symbol_(alphabet.names.size(), kNone) {
+    for (std::size_t column = 0; column < alphabet.of_event.size(); ++column) {
+        of_code_.emplace_back(events.categorical[column].vocabulary.size(), kNone);
+    }
+    for (Index name = 0; name < std::ssize(names); ++name) {
+        const auto mark = [&](const std::vector<std::string>& words, std::vector<Index>& marks) {
+            const std::size_t at = std::ranges::find(words, names[name]) - words.begin();
+            if (at < words.size() && marks[at] == kNone) marks[at] = name;
+            return at < words.size();
+        };
+        const bool is_symbol = mark(alphabet.names, of_symbol_);
+        bool found = is_symbol;
+        for (std::size_t column = 0; !is_symbol && column < of_code_.size(); ++column) {
+            found |= mark(events.categorical[column].vocabulary, of_code_[column]);
+        }
+        any_ |= found;
+        if (!found) absent_.push_back(names[name]);
+    }
+}
+
+Anchor Marks::at(std::size_t event) const {
+    Anchor best;
+    for (std::size_t column = 0; any_ && column < of_code_.size(); ++column) {
+        const Symbol symbol = alphabet_.of_event[column][event];
+        const std::int32_t code = events_.categorical[column].codes[event];
+        for (const Index name : {symbol == kNone ? kNone : of_symbol_[symbol],
+                                 code == kMissingCode ? kNone : of_code_[column][code]}) {
+            if (name != kNone && (!best || name < best.name)) best = {name, symbol};
+        }
+    }
+    return best;
+}
+
+std::size_t Marks::first_in(std::size_t begin, std::size_t end) const {
+    while (any_ && begin < end && !at(begin)) ++begin;
+    return any_ ? begin : end;
+}
+
+}  // namespace pathsweep::cohort

@@ -1,0 +1,98 @@
+#include "pathsweep/report/patients.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <utility>
+
+#include "pathsweep/core/csv_writer.hpp"
+#include "report/automata/page.hpp"
+#include "report/output/cells.hpp"
+#include "report/output/text.hpp"
+
+namespace pathsweep::report {
+namespace {
+
+std::string labels_csv(const EventLog& events, const Labels& labels,
+                       const std::vector<float>& probabilities) {
+    struct Row {
+        std::uint32_t patient = 0;
+        std::int32_t stage = -1;  ///< stays so where the row was rejected
+        float probability = 0;
+    };
+    std::vector<Row> rows(std::ranges::max(events.rows) + 1);
+    for (std::uint32_t patient = 0; patient < events.patient_count(); ++patient) {
+        for (auto event = events.offsets[patient]; event < events.offsets[patient + 1]; ++event) {
+            rows[events.rows[event]] = {patient, labels[event],
+                                        probabilities.empty() ? 0 : probabilities[event]};
+        }
+    }
+    // Formatting each probability afresh would take longer than all the rest.
+    constexpr int kSteps = 1000;
+    std::vector<std::string> thousandths(kSteps + 1);
+    for (int step = 0; step <= kSteps && !probabilities.empty(); ++step) {
+        thousandths[step] = fmt::format("{:.3f}", 1.0 * step / kSteps);
+    }
+    CsvWriter csv;
+    csv.row("row", "patient", "stage", "probability");
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+        // In a shuffled file, each row's id is far from the last.
+        __builtin_prefetch(&events.patient_ids[rows[std::min(row + 16, rows.size() - 1)].patient]);
+        const auto [patient, stage, probability] = rows[row];
+        if (stage < 0) continue;
+        csv.row(row, events.patient_ids[patient], stage + 1,
+                thousandths[std::clamp<long>(std::lrint(1.0 * kSteps * probability), 0, kSteps)]);
+    }
+    return std::move(csv).text();
+}
+
+std::string patients_csv(const EventLog& events, const automata::Study& study) {
+    const automata::Cohort& cohort = study.cohort;
+    CsvWriter csv;
+    csv.row("patient", "group", "target", "left_out");
+    std::size_t trajectory = 0;
+    for (std::size_t patient = 0; patient < events.patient_count(); ++patient) {
+        if (const Index step = cohort.attrition.left_out_at[patient]; step != kNone) {
+            csv.row(events.patient_ids[patient], "", "",
+                    "not " + cohort.attrition.steps[step].kept);
+            continue;
+        }
+        const Index target = cohort.trajectories[trajectory].target;
+        csv.row(events.patient_ids[patient],
+                study.groups.labels.empty() ? "" : cell(study.groups.labels[trajectory] + 1),
+                target == kNone ? "" : study.options.cohort.target[target], "");
+        ++trajectory;
+    }
+    return csv.text();
+}
+
+}  // namespace
+
+void write_labels(OutputFolder& folder, const EventLog& events, const Labels& stages,
+                  const std::vector<float>& probabilities) {
+    folder.write("private/labels.csv", labels_csv(events, stages, probabilities));
+}
+
+void write_patients(OutputFolder& folder, const EventLog& events, const automata::Study& study,
+                    const publish::AutomataSummary& exact, std::size_t trajectory) {
+    const automata::Trajectory& path = study.cohort.trajectories[trajectory];
+    const std::vector<automata::Encounter> encounters =
+        encounters_of(events, study.alphabet, path, study.options.cohort.collapse);
+    std::size_t count = 0;
+    for (const automata::Encounter& encounter : encounters) count += encounter.repeats;
+    std::string description = counted(count, "encounter");
+    if (events.time_scale != TimeScale::none && count > 1) {
+        const double span = encounters.back().last_time - encounters.front().first_time;
+        description += " over " + format_gap(span, events.time_scale);
+    }
+    const PatientFigures figures = patient_figures(encounters, exact);
+    folder.write({{"private/patients.csv", patients_csv(events, study)},
+                  {"private/patient-nfa.svg", figures.nfa},
+                  {"private/patient-dfa.svg", figures.dfa},
+                  {"private/patient.html",
+                   patient_page(events.patient_ids[path.patient], description, figures)}});
+}
+
+}  // namespace pathsweep::report
