@@ -23,6 +23,8 @@ namespace fs = std::filesystem;
 constexpr int kStopped = 75;
 constexpr int kLastOrderlyStatus = 2;
 constexpr int kMostInVain = 3;
+/// Counted apart from progress, which the sound GPUs make even beside one that always fails.
+constexpr int kMostDeviceFaults = 3;
 
 std::atomic<bool> warned = false;
 
@@ -94,8 +96,19 @@ int supervise(const Supervised& job) {
     const std::string at_start = recovery.progress_mark();
     std::string mark = at_start;
     bool retry_failed = job.retry_failed && std::getenv("SLURM_RESTART_COUNT") == nullptr;
-    for (int in_vain = 0; !warned; retry_failed = false) {
+    for (int in_vain = 0, device_faults = 0; !warned; retry_failed = false) {
         const int status = launch(job, retry_failed);
+        if (recovery.take_device_fault()) {
+            if (++device_faults == kMostDeviceFaults) {
+                say(
+                    fmt::format("a GPU failed in {} launches; its tasks are pending\n"
+                                "  submit the job again without the host that is named above",
+                                device_faults));
+                return 1;
+            }
+            say("a GPU failed; launching the ranks again");
+            continue;
+        }
         // A low status may also be that of a launcher that the warning cut short.
         const bool orderly = !warned && ended_by_itself(status, recovery);
         if (status == 0 ? is_finished(job.store) : orderly) return status;

@@ -30,6 +30,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* kCheckpoint = "checkpoint.";
 constexpr const char* kCrash = "crash.";
+constexpr const char* kDeviceFault = "device-fault";
 constexpr const char* kActivity = "activity";
 constexpr std::size_t kDigestLength = 32;
 
@@ -128,6 +129,10 @@ std::set<std::string> Recovery::take_crash_notes() const {
     return tasks;
 }
 
+void Recovery::note_device_fault() const { write_file(folder_ / kDeviceFault, ""); }
+
+bool Recovery::take_device_fault() const { return fs::remove(folder_ / kDeviceFault); }
+
 std::string Recovery::progress_mark() const {
     ByteWriter mark;
     for (const char* prefix : {kCheckpoint, kCrash}) {
@@ -159,7 +164,7 @@ void Recovery::set_aside(const fs::path& file) const {
 }
 
 void Recovery::clear() const {
-    for (const char* prefix : {kCheckpoint, kCrash, kActivity}) {
+    for (const char* prefix : {kCheckpoint, kCrash, kDeviceFault, kActivity}) {
         for (const fs::path& file : files_named(prefix)) fs::remove(file);
     }
 }

@@ -24,6 +24,16 @@ struct Assignment {
 void fields(auto& visit, Unit& unit) { visit(unit.number, unit.tasks); }
 void fields(auto& visit, Assignment& all) { visit(all.units, all.suspect, all.ask_again); }
 
+/// A rank's device has failed.
+struct Fault {
+    std::string error;
+    /// The rank's whole group, if it has one. Its members may wait for each other for ever, on
+    /// their devices or in MPI, so nobody may wait for them.
+    std::vector<std::int32_t> stranded_ranks;
+};
+
+void fields(auto& visit, Fault& fault) { visit(fault.error, fault.stranded_ranks); }
+
 /// How many units of each kind a thread takes at once.
 using Appetite = std::vector<std::int32_t>;
 
@@ -37,6 +47,10 @@ public:
     virtual void report(std::uint64_t unit, const store::Result& result) = 0;
     /// Stops the whole run, which then ends with the first such error.
     virtual void abandon(const std::string& error) = 0;
+    /// The same, but in the hope that a fresh launch will work.
+    virtual void report_fault(const Fault& fault) = 0;
+    /// A line for the run's log.
+    virtual void remark(const std::string& line) = 0;
 };
 
 /// What a run has to do, in units.

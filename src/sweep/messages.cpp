@@ -1,5 +1,6 @@
 #include "sweep/messages.hpp"
 
+#include <algorithm>
 #include <set>
 #include <thread>
 #include <utility>
@@ -13,17 +14,18 @@ using namespace std::chrono_literals;
 
 /// To rank 0.
 struct Message {
-    enum Kind : std::uint8_t { finished, forecast, idle, stopping, leaving };
+    enum Kind : std::uint8_t { finished, forecast, idle, remark, stopping, faulty, leaving };
     Kind kind = leaving;
     std::uint64_t number = 0;  ///< of a unit, or the ticket of an `idle` thread
     double seconds_left = 0;
     store::Result result;
     Appetite appetite;
-    std::string error;  ///< why it is `stopping`, unless for a signal
+    std::string text;  ///< a `remark`, or why it is `stopping` unless for a signal
+    Fault fault;
 };
 
 void fields(auto& visit, Message& all) {
-    visit(all.kind, all.number, all.seconds_left, all.result, all.appetite, all.error);
+    visit(all.kind, all.number, all.seconds_left, all.result, all.appetite, all.text, all.fault);
 }
 
 /// From rank 0. Nothing follows a `farewell`, so no message is left unreceived.
@@ -63,8 +65,17 @@ void Relay::report(std::uint64_t unit, const store::Result& result) {
 }
 
 void Relay::abandon(const std::string& error) {
-    post(store::encode(Message{.kind = Message::stopping, .error = error}));
+    post(store::encode(Message{.kind = Message::stopping, .text = error}));
     stop_ = true;
+}
+
+void Relay::report_fault(const Fault& fault) {
+    post(store::encode(Message{.kind = Message::faulty, .fault = fault}));
+    stop_ = true;
+}
+
+void Relay::remark(const std::string& line) {
+    post(store::encode(Message{.kind = Message::remark, .text = line}));
 }
 
 void Relay::serve(Transport& ranks, Crew& crew) {
@@ -103,7 +114,8 @@ void serve_ranks(Coordinator& coordinator, Transport& ranks, std::atomic<bool>& 
     std::set<int> present;
     for (int rank = 1; rank < ranks.size(); ++rank) present.insert(rank);
     Stopwatch silence;
-    for (bool stop_is_known = false; !present.empty();) {
+    const auto is_stranded = [&](int rank) { return coordinator.is_stranded(rank); };
+    for (bool stop_is_known = false; !std::ranges::all_of(present, is_stranded);) {
         coordinator.show_progress();
         if (stop && !std::exchange(stop_is_known, true)) {
             for (const int rank : present) ranks.send(rank, store::encode(Answer{Answer::stop}));
@@ -125,10 +137,14 @@ void serve_ranks(Coordinator& coordinator, Transport& ranks, std::atomic<bool>& 
         } else if (message.kind == Message::leaving) {
             ranks.send(envelope->sender, store::encode(Answer{Answer::farewell}));
             present.erase(envelope->sender);
-        } else if (message.error.empty()) {
+        } else if (message.kind == Message::remark) {
+            coordinator.remark(message.text);
+        } else if (message.kind == Message::faulty) {
+            coordinator.report_fault(message.fault);
+        } else if (message.text.empty()) {
             stop = true;
         } else {
-            coordinator.abandon("rank " + std::to_string(envelope->sender) + ": " + message.error);
+            coordinator.abandon("rank " + std::to_string(envelope->sender) + ": " + message.text);
         }
         silence = {};
     }

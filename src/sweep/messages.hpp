@@ -22,6 +22,8 @@ public:
     void foresee(std::uint64_t unit, double seconds_left) override;
     void report(std::uint64_t unit, const store::Result& result) override;
     void abandon(const std::string& error) override;
+    void report_fault(const Fault& fault) override;
+    void remark(const std::string& line) override;
 
     /// Passes messages both ways until the crew can leave, and rank 0 knows it.
     void serve(Transport& ranks, Crew& crew);
@@ -37,7 +39,7 @@ private:
     std::uint64_t tickets_ = 0;
 };
 
-/// Answers the other ranks until all have left, and passes a stop on to them.
+/// Answers the other ranks until all have left or are stranded, and passes a stop on to them.
 void serve_ranks(Coordinator& coordinator, Transport& ranks, std::atomic<bool>& stop);
 
 }  // namespace pathsweep::sweep

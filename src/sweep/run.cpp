@@ -51,9 +51,12 @@ T hear(Transport& ranks) {
 }
 
 Post take_post(const Plan& plan, const Request& request, const Transport* ranks) {
+    std::array<char, 256> host{};
+    ::gethostname(host.data(), host.size() - 1);
     Post post{.rank = ranks != nullptr ? ranks->rank() : 0,
               .ranks = ranks != nullptr ? ranks->size() : 1,
-              .cores = request.threads};
+              .cores = request.threads,
+              .host = host.data()};
     const bool trains = std::ranges::count(plan.kinds, nullptr) < std::ssize(plan.kinds);
     if (trains || request.device == neural::DeviceChoice::cuda) {
         post.device =
@@ -65,10 +68,8 @@ Post take_post(const Plan& plan, const Request& request, const Transport* ranks)
 }
 
 std::string describe(const Post& post) {
-    std::array<char, 256> host{};
-    ::gethostname(host.data(), host.size() - 1);
     return fmt::format("rank {} of {}: host {}, cores {}, device {}\n", post.rank, post.ranks,
-                       host.data(), post.cores, post.device_name);
+                       post.host, post.cores, post.device_name);
 }
 
 std::string note_on_groups(const Post& post, int wanted) {
@@ -179,7 +180,8 @@ void lead(const Request& request, const Launch& launch) {
     Crew crew(plan, store::Recovery(request.store, request.say), post, workload, *coordinator,
               launch.stop);
     if (ranks != nullptr) serve_ranks(*coordinator, *ranks, launch.stop);
-    while (!crew.can_leave(std::chrono::milliseconds(50))) coordinator->show_progress();
+    while (!crew.can_leave(std::chrono::milliseconds(50)) && !coordinator->is_stranded(0))
+        coordinator->show_progress();
     launch.leave(coordinator->finish());
 }
 

@@ -12,6 +12,9 @@ class World : public sweep::Transport {
 public:
     /// This rank's share of the cores in its affinity mask.
     [[nodiscard]] virtual int cores() const = 0;
+
+    /// Ends every rank at once, whatever it is waiting for.
+    virtual void abort(int status) = 0;
 };
 
 /// Null, without touching MPI, unless mpirun or srun started this process as one of several ranks.

@@ -66,6 +66,11 @@ public:
     /// Reads all ranks' notes, and removes them.
     [[nodiscard]] std::set<std::string> take_crash_notes() const;
 
+    /// Tells the supervisor that the run ended because a GPU failed.
+    void note_device_fault() const;
+    /// Whether there was such a note, which is then removed.
+    bool take_device_fault() const;  // NOLINT(modernize-use-nodiscard)
+
     /// Changes whenever a task ends, is blamed for a crash or for lack of memory, or saves a
     /// checkpoint.
     [[nodiscard]] std::string progress_mark() const;

@@ -31,7 +31,8 @@ struct Request {
 struct Outcome {
     store::StatusCounts tasks;  ///< of the job, with those that earlier runs finished
     std::size_t ran_now = 0;
-    std::string error;  ///< why the run could not go on, such as a full disk
+    std::string error;                ///< why the run could not go on, such as a full disk
+    bool has_stranded_ranks = false;  ///< they will never leave, so the launch must be aborted
 };
 
 struct Launch {

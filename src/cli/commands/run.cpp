@@ -66,6 +66,7 @@ ExitStatus run(const Invocation& invocation) {
     const auto leave = [&](const std::optional<sweep::Outcome>& outcome) {
         // Rank 0's status is the launch's. Another rank's failure would end it before its message.
         const ExitStatus status = outcome ? conclude(*outcome, request.store.string()) : kDone;
+        if (outcome && outcome->has_stranded_ranks) world->abort(status);
         world.reset();
         std::_Exit(status);
     };

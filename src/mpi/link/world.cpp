@@ -143,6 +143,11 @@ public:
     [[nodiscard]] int rank_on_node() const override { return rank_on_node_; }
     [[nodiscard]] int cores() const override { return cores_; }
 
+    void abort(int status) override {
+        const std::scoped_lock lock(turn);
+        MPI_Abort(MPI_COMM_WORLD, status);
+    }
+
     [[nodiscard]] sweep::Collectives* form_groups(int members) override {
         const bool left_over = rank() >= size() - size() % members;
         MPI_Comm group = MPI_COMM_NULL;

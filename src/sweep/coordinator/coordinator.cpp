@@ -51,6 +51,7 @@ void Coordinator::reopen_failed_tasks() {
 std::vector<std::string> Coordinator::account_for_last_run(
     const std::vector<store::Machine>& machines) {
     activity_ = recovery_.activity();
+    recovery_.take_device_fault();
     auto verdicts = judge_last_run(activity_, recovery_.take_crash_notes(), machines);
     std::vector<std::string> news;
     std::size_t unnamed = 0;
@@ -181,12 +182,30 @@ void Coordinator::abandon(const std::string& error) {
     note_error(error);
 }
 
+void Coordinator::report_fault(const Fault& fault) {
+    const std::scoped_lock lock(mutex_);
+    note_error(fault.error);
+    has_met_fault_ = true;
+    stranded_ranks_.insert(fault.stranded_ranks.begin(), fault.stranded_ranks.end());
+}
+
+void Coordinator::remark(const std::string& line) {
+    const std::scoped_lock lock(mutex_);
+    if (progress_) progress_->say(line);
+}
+
+bool Coordinator::is_stranded(int rank) {
+    const std::scoped_lock lock(mutex_);
+    return stranded_ranks_.contains(rank);
+}
+
 Outcome Coordinator::finish() {
     const std::scoped_lock lock(mutex_, activity_mutex_);
     progress_.reset();
     try {
         activity_.running.clear();
         forget_finished_tasks();
+        if (has_met_fault_) recovery_.note_device_fault();
         if (outcome_.error.empty()) {
             if (scheduler_.is_finished()) score_agreement(plan_, *writer_);
             writer_->finish();
@@ -194,6 +213,7 @@ Outcome Coordinator::finish() {
     } catch (const std::exception& error) {
         note_error(error.what());
     }
+    outcome_.has_stranded_ranks = !stranded_ranks_.empty();
     outcome_.tasks = count_statuses(tasks());
     writer_.reset();
     return outcome_;

@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "pathsweep/store/recovery.hpp"
@@ -33,6 +34,10 @@ public:
     void foresee(std::uint64_t unit, double seconds_left) override;
     void report(std::uint64_t unit, const store::Result& result) override;
     void abandon(const std::string& error) override;
+    void report_fault(const Fault& fault) override;
+    void remark(const std::string& line) override;
+
+    [[nodiscard]] bool is_stranded(int rank);
 
     /// On standard error and for `status`, when it is time to.
     void show_progress();
@@ -69,6 +74,8 @@ private:
     Scheduler scheduler_{{}};
     std::optional<Progress> progress_;
     Outcome outcome_;
+    bool has_met_fault_ = false;
+    std::set<int> stranded_ranks_;
 };
 
 }  // namespace pathsweep::sweep

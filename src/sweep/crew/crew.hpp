@@ -19,6 +19,7 @@ struct Post {
     int rank = 0;
     int ranks = 1;
     int cores = 1;
+    std::string host;
     Device device;
     std::string device_name;
     int group_size = 1;
@@ -51,6 +52,7 @@ private:
     [[nodiscard]] Assignment next_bundle(const Appetite& appetite);
     void train(const Assignment& bundle, int threads);
     void train_together(std::span<Work> bundle, int threads);
+    [[nodiscard]] Fault describe_fault(const DeviceFault& fault) const;
 
     [[nodiscard]] bool leads() const { return post_.group == nullptr || post_.group->rank() == 0; }
     [[nodiscard]] Task first_task(const Unit& unit) const;

@@ -1,6 +1,9 @@
 // The threads of a Crew that only train: on a GPU, in a group of ranks, or in bundles.
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <exception>
 #include <utility>
 
 #include "pathsweep/core/parallel.hpp"
@@ -30,13 +33,26 @@ void Crew::run_trainer(int threads) {
     if (const auto failure = failure_of([&] { appetite = appetite_of_trainer(); })) {
         dispatcher_.abandon(*failure);
     }
-    for (Assignment bundle = next_bundle(appetite); !bundle.units.empty();
-         bundle = next_bundle(appetite)) {
-        std::string ids;
-        for (const Unit& unit : bundle.units) ids += ids_of(unit);
-        take_turn(bundle.suspect, std::move(ids), [&] { train(bundle, threads); });
+    try {
+        for (Assignment bundle = next_bundle(appetite); !bundle.units.empty();
+             bundle = next_bundle(appetite)) {
+            std::string ids;
+            for (const Unit& unit : bundle.units) ids += ids_of(unit);
+            take_turn(bundle.suspect, std::move(ids), [&] { train(bundle, threads); });
+        }
+    } catch (const DeviceFault& fault) {
+        // The bundle's tasks get no result, and so stay pending with their checkpoints.
+        dispatcher_.report_fault(describe_fault(fault));
     }
     announce([&] { --trainers_; });
+}
+
+Fault Crew::describe_fault(const DeviceFault& fault) const {
+    Fault described{fmt::format("rank {} on {}: device {} failed: {}", post_.rank, post_.host,
+                                post_.device_name, fault.what())};
+    for (int member = 0; post_.group != nullptr && member < post_.group->size(); ++member)
+        described.stranded_ranks.push_back(post_.rank - post_.group->rank() + member);
+    return described;
 }
 
 Assignment Crew::next_bundle(const Appetite& appetite) {
@@ -73,6 +89,7 @@ void Crew::train_together(std::span<Work> bundle, int threads) {
     std::deque<StoredCheckpoints> checkpoints;
     std::vector<methods::TrainingOutcome> outcomes;
     bool stopped = false;
+    std::exception_ptr fault;
     const Stopwatch watch;
     std::optional<std::string> failure = failure_of([&] {
         parallel_for(bundle.size(), post_.cores, [&](std::size_t index) {
@@ -94,13 +111,22 @@ void Crew::train_together(std::span<Work> bundle, int threads) {
                 plan_.kinds[plan_.methods[first_task(bundle[0].unit).method].kind]->train(trainees);
         } catch (const Stopped&) {
             stopped = true;
+        } catch (const DeviceFault&) {
+            fault = std::current_exception();
         }
     });
+    if (fault) std::rethrow_exception(fault);  // without waiting for the group
     if (group) failure = group->conclude(failure);
     if (failure && bundle.size() > 1) {
-        // The fault may be one member's alone.
+        // A smaller bundle may fit in memory, or leave out the one task that is the cause.
+        if (leads()) {
+            dispatcher_.remark(
+                fmt::format("a bundle of {} models failed, and trains as two halves: {}",
+                            bundle.size(), *failure));
+        }
         checkpoints.clear();
-        for (Work& work : bundle) train_together({&work, 1}, threads);
+        train_together(bundle.first(bundle.size() / 2), threads);
+        train_together(bundle.subspan(bundle.size() / 2), threads);
         return;
     }
     for (std::size_t index = 0; leads() && index < bundle.size(); ++index) {

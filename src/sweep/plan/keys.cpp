@@ -37,6 +37,7 @@ void declare_run(Binder& binder, RunVariant& variant) {
     run.add("models_per_pass", layout.models_per_pass,
             "Models trained together; 0 means 1 on a CPU, and as many as suit a GPU")
         .at_least(0)
+        .at_most(65'535)
         .no_effect_on_result();
     run.add("checkpoint_seconds", layout.checkpoint_seconds, "Time between a model's checkpoints")
         .above(0)
