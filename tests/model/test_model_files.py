@@ -36,6 +36,13 @@ def test_a_committed_model_labels_as_it_did(pathsweep, tmp_path, saved):
         assert then.items() <= row.items()
 
 
+def test_a_name_of_format_1_needs_enough_patients_now(pathsweep, tmp_path):
+    # This model's stages are named by dates, each of which a patient or two had as a code's title.
+    pathsweep("label", FORMATS / "version-1/hmm-titled.h5", NEW, "--out", tmp_path)
+    assert "2020-" in (tmp_path / "private/stages.csv").read_text()
+    assert not any("2020-" in path.read_text() for path in tmp_path.glob("*.*"))
+
+
 def test_a_model_records_its_methods_version(model):
     with h5py.File(model) as file:
         place = list(file["texts/names"].asstr()).index("method version")

@@ -18,6 +18,7 @@ save() {
 save segment
 save segment-numeric --numeric dose --code code
 save hmm --method hmm --stages 3
+save hmm-titled --method hmm --stages 3 --title time
 save ghmm --method ghmm --stages 3
 save lda-decoded --method lda --stages 3 --set method.decode=true
 save nmf --method nmf --stages 3
