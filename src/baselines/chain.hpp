@@ -2,6 +2,7 @@
 
 #include "pathsweep/baselines/hmm.hpp"
 #include "pathsweep/baselines/rows.hpp"
+#include "pathsweep/core/control.hpp"
 
 // What hidden Markov models share, whatever their states emit.
 namespace pathsweep::baselines {
@@ -25,6 +26,7 @@ double run_em(Model& model, std::vector<float>& loss_curve, std::size_t events,
               const EmOptions& options, const Expect& expect_counts, const Estimate& estimate) {
     double previous = -std::numeric_limits<double>::infinity();
     for (int iteration = 0;; ++iteration) {
+        if (options.stop.stop_requested()) throw Cancelled();
         const auto counts = expect_counts(model);
         loss_curve.push_back(-counts.log_likelihood / events);
         const double gain = (counts.log_likelihood - previous) / events;

@@ -97,8 +97,10 @@ PaddedModel starting_model(const Sequences& sequences, int states, std::uint64_t
 
 GaussianHmmFit fit_gaussian_hmm(const Sequences& sequences, int states,
                                 const GaussianHmmOptions& options, std::uint64_t seed) {
-    const EmOptions em{
-        .iterations = options.iterations, .tolerance = options.tolerance, .ends = false};
+    const EmOptions em{.iterations = options.iterations,
+                       .tolerance = options.tolerance,
+                       .ends = false,
+                       .stop = options.stop};
     GaussianHmmFit best;
     for (int trial = 0; trial < options.restarts; ++trial) {
         PaddedModel model = starting_model(sequences, states, derive_seed(seed, "start", trial));

@@ -4,6 +4,7 @@
 
 #include "pathsweep/baselines/rows.hpp"
 #include "pathsweep/baselines/topics.hpp"
+#include "pathsweep/core/control.hpp"
 #include "pathsweep/core/random.hpp"
 
 namespace pathsweep::baselines {
@@ -175,6 +176,7 @@ Topics fit_lda(const Bags& documents, int topics, const LdaOptions& options, std
     Random random(seed);
     for (float& weight : fit.weights.values) weight = std::exp(0.1 * random.normal());
     for (int pass = 0; pass < options.passes; ++pass) {
+        if (options.stop.stop_requested()) throw Cancelled();
         const Inference inferred = Mixer(documents, fit.weights).run();
         fit.weights = unpad(inferred.assignments + 1.0F / topics, topics);
         fit.loss_curve.push_back(inferred.loss);

@@ -2,6 +2,7 @@
 
 #include "baselines/directions.hpp"
 #include "pathsweep/baselines/topics.hpp"
+#include "pathsweep/core/control.hpp"
 
 // X (documents x tokens) is approximated by mixtures * topics'.
 namespace pathsweep::baselines {
@@ -114,6 +115,7 @@ Topics fit_nmf(const Bags& documents, int topics, const NmfOptions& options, std
     const double total = squared_counts(documents);
     std::vector<float> losses;
     for (int iteration = 0; iteration < options.iterations; ++iteration) {
+        if (options.stop.stop_requested()) throw Cancelled();
         update_mixtures(documents, factors, topics, 1);
         losses.push_back(1 - update_topics(documents, factors, topics) / total);
         if (iteration > 0 && losses[iteration - 1] - losses[iteration] < options.tolerance) break;

@@ -7,6 +7,7 @@
 
 #include "baselines/windows.hpp"
 #include "pathsweep/baselines/rows.hpp"
+#include "pathsweep/core/control.hpp"
 #include "pathsweep/core/random.hpp"
 
 namespace pathsweep::baselines {
@@ -130,6 +131,7 @@ void train(const Sequences& sequences, const Word2VecOptions& options, Random ra
     double rate = options.learning_rate;
     const double decay = rate * (1 - kFinalRateShare) / options.epochs / text.documents.size();
     for (int epoch = 0; epoch < options.epochs; ++epoch) {
+        if (options.stop.stop_requested()) throw Cancelled();
         for (const EventRange document : text.documents) {
             rate -= decay;
             int length = 0;

@@ -36,6 +36,7 @@ std::vector<Check> check_other_seeds(const EventLog& events, const Labels& stage
         context.seed = derive_seed(context.seed, "check", index);
         context.patient_share = kCheckedShare;
         context.progress = [&](double /*done*/) { control.throw_if_cancelled(); };
+        context.stop = control.stop;
         Fitting again(events, {});
         again.fit(*options.method, context);
         const Labels other = again.stages(*options.method).labels;
@@ -112,6 +113,7 @@ Result fit(const EventLog& events, const Options& options, const Control& contro
     control.report(step);
     methods::Context context = context_of(options, control.threads);
     context.progress = [&](double done) { control.report(step, done); };
+    context.stop = control.stop;
     Fitting fitting(events, {});
     fitting.fit(method, context);
     if (std::holds_alternative<Matrix>(fitting.method_fit().output)) control.report("clustering");

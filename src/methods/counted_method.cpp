@@ -62,8 +62,10 @@ Fit CountedMethod::fit_best_count(const baselines::Sequences& all, const Context
         const int threads_each = std::max<int>(context.threads / fits.size(), 1);
         parallel_for(fits.size(), context.threads, [&](std::size_t index) {
             const int count = next + index;
-            const Fit& fit = fits[index] = fit_count(
-                sample, {.seed = context.seed, .stage_count = count, .threads = threads_each});
+            const Fit& fit = fits[index] = fit_count(sample, {.seed = context.seed,
+                                                              .stage_count = count,
+                                                              .threads = threads_each,
+                                                              .stop = context.stop});
             // The sample's own evidence would favour fewer stages than all the records bear out.
             const Labels labels = is_whole ? std::get<Labels>(fit.output) : label(fit.model, all);
             evidence[index] =
@@ -80,8 +82,10 @@ Fit CountedMethod::fit_best_count(const baselines::Sequences& all, const Context
         }
     }
     if (is_whole) return best;
-    return fit_count(all,
-                     {.seed = context.seed, .stage_count = best_count, .threads = context.threads});
+    return fit_count(all, {.seed = context.seed,
+                           .stage_count = best_count,
+                           .threads = context.threads,
+                           .stop = context.stop});
 }
 
 }  // namespace pathsweep::methods

@@ -38,7 +38,9 @@ class CategoricalHmm final : public CountedMethod {
     }
 
     [[nodiscard]] Fit fit_count(const Sequences& sequences, const Context& context) const override {
-        const baselines::HmmFit fit = baselines::fit_hmm(sequences, *context.stage_count, options_,
+        baselines::HmmOptions options = options_;
+        options.em.stop = context.stop;
+        const baselines::HmmFit fit = baselines::fit_hmm(sequences, *context.stage_count, options,
                                                          context.seed, context.threads);
         const NamedMatrices model =
             with_chain(fit.model.chain, {{"emissions", fit.model.emissions}});
@@ -61,8 +63,10 @@ class GaussianHmm final : public CountedMethod {
     }
 
     [[nodiscard]] Fit fit_count(const Sequences& sequences, const Context& context) const override {
+        baselines::GaussianHmmOptions options = options_;
+        options.stop = context.stop;
         const auto [hmm, loss_curve] =
-            baselines::fit_gaussian_hmm(sequences, *context.stage_count, options_, context.seed);
+            baselines::fit_gaussian_hmm(sequences, *context.stage_count, options, context.seed);
         const NamedMatrices model =
             with_chain(hmm.chain, {{"means", hmm.means}, {"variances", hmm.variances}});
         return {label(model, sequences), loss_curve, model};

@@ -31,8 +31,10 @@ class TopicMethod final : public CountedMethod {
 
     [[nodiscard]] Fit fit_count(const Sequences& sequences, const Context& context) const override {
         const Bags documents = baselines::make_documents(sequences, window_);
+        Options options = options_;
+        options.stop = context.stop;
         const baselines::Topics topics =
-            fit_topics(documents, *context.stage_count, options_, context.seed);
+            fit_topics(documents, *context.stage_count, options, context.seed);
         return {strongest_topics(documents, topics.weights),
                 topics.loss_curve,
                 {{"topics", topics.weights}}};

@@ -79,8 +79,10 @@ class WordVectors final : public Method {
     [[nodiscard]] Fit fit(const EventLog& events, const Context& context) const override {
         const Matrix codebook = baselines::make_codebook(events);
         const baselines::Sequences sequences = baselines::encode(events, codebook);
+        baselines::Word2VecOptions options = options_;
+        options.stop = context.stop;
         const auto [vectors, output_vectors] =
-            baselines::fit_word2vec(sequences, options_, context.seed);
+            baselines::fit_word2vec(sequences, options, context.seed);
         return {
             .output = baselines::event_vectors(sequences, vectors, options_.document),
             .model = {

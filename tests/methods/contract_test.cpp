@@ -5,6 +5,7 @@
 
 #include "baselines/logs.hpp"
 #include "methods/bind.hpp"
+#include "pathsweep/core/control.hpp"
 #include "pathsweep/core/error.hpp"
 #include "pathsweep/methods/stages.hpp"
 #include "pathsweep/synthetic/generator.hpp"
@@ -70,6 +71,18 @@ TEST_P(Contract, RepeatsItselfOnAnyNumberOfThreads) {
                   find_stages(*method, second, data.events, context(count, 3)).labels);
     }
     EXPECT_GT(method->traits().seconds(7000), 0);
+}
+
+TEST(Baselines, StopWhenAskedWithOrWithoutACount) {
+    const EventLog events = synthetic::generate({.patients = 60}, 1).events;
+    std::stop_source request;
+    request.request_stop();
+    for (const char* name : {"ghmm", "hmm", "lda", "nmf", "w2v"}) {
+        for (const std::optional<int> count : {std::optional(4), std::optional<int>()}) {
+            const Context context{.stage_count = count, .threads = 2, .stop = request.get_token()};
+            EXPECT_THROW((void)bound(name)->fit(events, context), Cancelled) << name;
+        }
+    }
 }
 
 TEST_P(Contract, AppliesItsModelToOldAndNewPatients) {

@@ -1,6 +1,7 @@
 // Bundles, groups and checkpoints must not change what a model learns.
 #include "neural/engine/training.hpp"
 
+#include <ATen/Parallel.h>
 #include <ATen/ops/tensor.h>
 #include <gmock/gmock.h>
 
@@ -197,6 +198,17 @@ TEST(Launches, OfAPaperStepAreFew) {
             nullptr)
         .take_step();
     EXPECT_THAT(backend.launches, testing::AllOf(testing::Gt(100), testing::Le(180)));
+}
+
+TEST(Backends, UseOneThreadAndLeaveTheCallersSettingAlone) {
+    at::set_num_threads(3);
+    {
+        const CpuBackend backend;
+        EXPECT_EQ(at::get_num_threads(), 1);
+        std::jthread([] { EXPECT_EQ(at::get_num_threads(), 3); }).join();
+    }
+    EXPECT_EQ(at::get_num_threads(), 3);
+    at::set_num_threads(1);
 }
 
 // Neither 2 nor 3 divides the batch of 7.

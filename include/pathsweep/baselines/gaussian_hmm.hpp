@@ -15,6 +15,7 @@ struct GaussianHmmOptions {
     int restarts = 1;  ///< more find likelier fits, but on one-hot vectors those are worse stages
     int iterations = 100;
     double tolerance = 1e-4;  ///< stops at a smaller gain in log-likelihood for each event
+    std::stop_token stop;
 };
 
 struct GaussianHmmFit {

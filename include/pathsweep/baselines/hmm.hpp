@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <stop_token>
 #include <vector>
 
 #include "pathsweep/baselines/sequences.hpp"
@@ -38,6 +39,7 @@ struct EmOptions {
     double tolerance = 1e-5;     ///< stops at a smaller gain in log-likelihood for each event
     double pseudo_count = 0.01;  ///< added to every count; above 0
     bool ends = true;            ///< learns in which states records end
+    std::stop_token stop;
 };
 
 struct HmmFit {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <stop_token>
 #include <vector>
 
 #include "pathsweep/baselines/sequences.hpp"
@@ -15,6 +16,7 @@ struct Topics {
 
 struct LdaOptions {
     int passes = 10;
+    std::stop_token stop;
 };
 
 /// Latent Dirichlet allocation by batch variational Bayes, with both priors at 1 / topics.
@@ -29,6 +31,7 @@ struct LdaOptions {
 struct NmfOptions {
     int iterations = 200;
     double tolerance = 1e-5;  ///< stops at a smaller fall in the loss
+    std::stop_token stop;
 };
 
 /// Non-negative factorisation by coordinate descent from NNDSVDa (Boutsidis and Gallopoulos 2008).

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <stop_token>
 #include <vector>
 
 #include "pathsweep/baselines/sequences.hpp"
@@ -14,6 +15,7 @@ struct Word2VecOptions {
     int epochs = 20;
     double learning_rate = 0.025;  ///< falls linearly to almost zero
     double subsample = 1e-3;       ///< tokens above about this share are thinned; 0 keeps all
+    std::stop_token stop;
 };
 
 struct Word2Vec {

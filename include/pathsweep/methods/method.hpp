@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <variant>
 #include <vector>
@@ -39,6 +40,7 @@ struct Context {
     /// Told the share of the fit that is done, from 0 to 1, by one thread at a time. It may be
     /// empty. It throws to cancel the fit.
     std::function<void(double)> progress;
+    std::stop_token stop;  ///< for loops that report no progress; any thread may ask it
     /// A method whose seed would otherwise change nothing fits on this random share of patients.
     double patient_share = 1;
     /// For apply(): the version of the method that fitted a saved model, which may be an earlier

@@ -3,13 +3,14 @@
 #include <ATen/Parallel.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/zeros.h>
-#include <c10/core/AutogradState.h>
 #include <torch/csrc/autograd/function.h>
 #include <torch/csrc/autograd/functions/utils.h>
 
 #include <algorithm>
 #include <memory>
-#include <mutex>
+
+// From whichever OpenMP library LibTorch has loaded. Linking one here could bring in a second.
+extern "C" void omp_set_num_threads(int count);
 
 namespace pathsweep::neural {
 namespace {
@@ -41,11 +42,18 @@ Tensor record(Tensor output, const std::vector<Tensor>& inputs, Backward backwar
 }
 
 // The runner gives each core its own task, so neither LibTorch nor its BLAS may start threads.
-Backend::Backend(at::Device device) : device_(device) {
-    static std::once_flag once;
-    std::call_once(once, [] { at::set_num_threads(1); });
-    at::init_num_threads();
+// at::set_num_threads would change that for the whole process; OpenMP's setting is this thread's.
+Backend::Backend(at::Device device)
+    : device_(device),
+      earlier_threads_(at::get_num_threads()),
+      earlier_autograd_(c10::AutogradState::get_tls_state()) {
+    omp_set_num_threads(1);
     c10::AutogradState::get_tls_state().set_multithreading_enabled(false);
+}
+
+Backend::~Backend() {
+    omp_set_num_threads(earlier_threads_);
+    c10::AutogradState::set_tls_state(earlier_autograd_);
 }
 
 Tensor Backend::empty(at::IntArrayRef shape) const { return at::empty(shape, device_); }

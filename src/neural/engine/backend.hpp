@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ATen/core/Tensor.h>
+#include <c10/core/AutogradState.h>
 
 #include <functional>
 #include <span>
@@ -43,7 +44,7 @@ struct Array {
 class Backend {
 public:
     explicit Backend(at::Device device);
-    virtual ~Backend() = default;
+    virtual ~Backend();
     Backend(const Backend&) = delete;
     Backend& operator=(const Backend&) = delete;
 
@@ -79,6 +80,8 @@ private:
     [[nodiscard]] Tensor upload_bytes(std::span<const std::byte> bytes) const;
 
     at::Device device_;
+    int earlier_threads_;
+    c10::AutogradState earlier_autograd_;
 };
 
 }  // namespace pathsweep::neural
