@@ -35,8 +35,9 @@ PATHSWEEP_THREAD_OPERATION void await_earlier_copies() {
 
 namespace {
 
+/// kResidentBlocks should fit on a multiprocessor at once, which limits each thread's registers.
 template <class Body>
-__global__ void __launch_bounds__(warp_form::kBlockThreads, 1)
+__global__ void __launch_bounds__(warp_form::kBlockThreads, Body::kResidentBlocks)
     run_body(const __grid_constant__ Body body) {
     __shared__ typename Body::Shared shared;
     body({static_cast<int>(blockIdx.x), static_cast<int>(blockIdx.y), static_cast<int>(blockIdx.z)},

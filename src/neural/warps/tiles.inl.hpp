@@ -171,6 +171,7 @@ private:
 template <int kRows, bool kRightTransposed>
 struct ProductTiles {
     using Shared = Slices<Slice<kRows, true>, Slice<kTileColumns, kRightTransposed>>;
+    static constexpr int kResidentBlocks = 4;
 
     Product product;
 
@@ -209,6 +210,7 @@ struct GradientTiles {
     using Square = Slice<kTileColumns, false>;
     using Shared = Slices<Square, Square>;
 
+    static constexpr int kResidentBlocks = 4;
     static constexpr int kMostJobs = 96;  ///< a kernel's arguments may take 32 KB
 
     WeightGradient jobs[kMostJobs];

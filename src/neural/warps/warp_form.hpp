@@ -16,10 +16,16 @@ constexpr Index covering(Index count, Index size) { return (count + size - 1) / 
 #include "neural/kernels/all.inl.hpp"
 #include "neural/warps/tiles.inl.hpp"
 
+/// Whether a kernel keeps so much in each lane that it runs short of registers.
+template <class Arguments>
+constexpr bool kHoldsManyValues =
+    std::is_same_v<Arguments, LookupBackward> || requires(Arguments it) { it.shape(); };
+
 /// Gives a team of threads to each part, or to each L::kCount of its columns.
 template <class L, class Arguments>
 struct Teams {
     struct Shared {};
+    static constexpr int kResidentBlocks = kHoldsManyValues<Arguments> ? 4 : 8;
 
     Arguments arguments;
 
@@ -48,10 +54,7 @@ struct Teams {
 /// With the widest lanes that divide the columns, so that no kernel has a remainder.
 template <class Arguments, class Start>
 void start_teams(const Arguments& arguments, const Start& start) {
-    // Four lanes a thread keep more of the memory busy. These kernels lack the registers for that.
-    constexpr bool kIsLarge =
-        std::is_same_v<Arguments, LookupBackward> || requires { arguments.shape(); };
-    constexpr int kEach = kIsLarge ? 1 : 4;
+    constexpr int kEach = kHoldsManyValues<Arguments> ? 1 : 4;  // four keep the memory busier
     const Index columns = arguments.extent().columns;
     if (columns % (16 * kEach) == 0) return start(Teams<Lanes<16, kEach>, Arguments>{arguments});
     if (columns % (4 * kEach) == 0) return start(Teams<Lanes<4, kEach>, Arguments>{arguments});
