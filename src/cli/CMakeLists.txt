@@ -12,6 +12,11 @@ endforeach()
 file(CONFIGURE OUTPUT ${PATHSWEEP_GENERATED}/commands.inc CONTENT
      "${declarations}static std::vector<Command> all_commands() { return {${calls}}; }\n")
 
-add_executable(pathsweep ${sources} ${commands})
-target_include_directories(pathsweep PRIVATE ${PROJECT_SOURCE_DIR}/src ${PATHSWEEP_GENERATED})
-target_link_libraries(pathsweep PRIVATE pathsweep::pathsweep Boost::program_options)
+# The program and the Python module both run these commands.
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(pathsweep_commands STATIC ${sources} ${commands})
+target_include_directories(pathsweep_commands PUBLIC ${PROJECT_SOURCE_DIR}/src ${PATHSWEEP_GENERATED})
+target_link_libraries(pathsweep_commands PUBLIC pathsweep::pathsweep Boost::program_options)
+
+add_executable(pathsweep main.cpp)
+target_link_libraries(pathsweep PRIVATE pathsweep_commands)

@@ -15,20 +15,6 @@ namespace {
 
 namespace po = boost::program_options;
 
-std::vector<Flag> all_flags(const Command& command) {
-    std::vector<Flag> flags = command.flags;
-    if (command.declare_keys != nullptr) {
-        flags.push_back(
-            {.name = "set", .value = "KEY=VALUE", .help = "Set any key below", .repeatable = true});
-    }
-    flags.push_back(
-        {.name = "threads", .value = "N", .help = "Threads to use (default: every core granted)"});
-    flags.push_back(
-        {.name = "device", .value = "auto|cpu|cuda", .help = "Where to train (default: auto)"});
-    flags.push_back({.name = "help", .help = "Show this text"});
-    return flags;
-}
-
 std::string spelled(const Flag& flag) {
     return flag.value.empty() ? "--" + flag.name : fmt::format("--{} {}", flag.name, flag.value);
 }
@@ -131,6 +117,20 @@ void read_resources(Invocation& invocation) {
 }
 
 }  // namespace
+
+std::vector<Flag> all_flags(const Command& command) {
+    std::vector<Flag> flags = command.flags;
+    if (command.declare_keys != nullptr) {
+        flags.push_back(
+            {.name = "set", .value = "KEY=VALUE", .help = "Set any key below", .repeatable = true});
+    }
+    flags.push_back(
+        {.name = "threads", .value = "N", .help = "Threads to use (default: every core granted)"});
+    flags.push_back(
+        {.name = "device", .value = "auto|cpu|cuda", .help = "Where to train (default: auto)"});
+    flags.push_back({.name = "help", .help = "Show this text"});
+    return flags;
+}
 
 Invocation parse_arguments(const Command& command, const std::vector<std::string>& words) {
     Invocation invocation = split_words(command, words);

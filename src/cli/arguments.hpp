@@ -7,6 +7,9 @@
 
 namespace pathsweep::cli {
 
+/// Its own flags, then those that every command takes.
+[[nodiscard]] std::vector<Flag> all_flags(const Command& command);
+
 /// Reads the words after the command's name.
 [[nodiscard]] Invocation parse_arguments(const Command& command,
                                          const std::vector<std::string>& words);

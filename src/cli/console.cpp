@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstdio>
+#include <utility>
 
 #include "pathsweep/core/stopwatch.hpp"
 
@@ -10,6 +11,7 @@ namespace pathsweep::cli {
 namespace {
 
 struct ProgressLines {
+    Say say;
     std::string step;
     Stopwatch clock;
     int tenths = 0;
@@ -17,7 +19,7 @@ struct ProgressLines {
 
     void operator()(std::string_view present, double done) {
         if (present != step) {
-            *this = {.step = std::string(present)};
+            *this = {.say = say, .step = std::string(present)};
             say(step + '\n');
         }
         const double seconds = clock.seconds();
@@ -29,10 +31,43 @@ struct ProgressLines {
     }
 };
 
+thread_local const Console* redirected = nullptr;
+
 }  // namespace
 
-void say(const std::string& text) { std::fputs(text.c_str(), stderr); }
+void say(const std::string& text) {
+    if (redirected != nullptr) {
+        redirected->say(text);
+    } else {
+        std::fputs(text.c_str(), stderr);
+    }
+}
 
-Control console_control(int threads) { return {.threads = threads, .progress = ProgressLines()}; }
+void print(const std::string& text) {
+    if (redirected != nullptr) {
+        redirected->print(text);
+    } else {
+        fmt::print("{}", text);
+    }
+}
+
+decltype(Control::progress) progress_lines(Say destination) {
+    return ProgressLines{.say = std::move(destination)};
+}
+
+Control quiet_control(int threads) {
+    return {.threads = threads,
+            .stop = redirected != nullptr ? redirected->stop : std::stop_token()};
+}
+
+Control console_control(int threads) {
+    Control control = quiet_control(threads);
+    control.progress = redirected != nullptr ? redirected->progress : progress_lines(say);
+    return control;
+}
+
+Redirection::Redirection(const Console& console) : previous_(std::exchange(redirected, &console)) {}
+
+Redirection::~Redirection() { redirected = previous_; }
 
 }  // namespace pathsweep::cli

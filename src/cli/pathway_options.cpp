@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
 
 #include "cli/column_flags.hpp"
 #include "cli/console.hpp"
@@ -31,9 +30,9 @@ std::vector<Flag> pathway_flags(std::vector<Flag> others) {
 
 records::Records read_and_warn(const std::filesystem::path& path, const records::Options& reading,
                                int threads) {
-    records::Records read = road::read(path, reading, {threads});
+    records::Records read = road::read(path, reading, quiet_control(threads));
     for (const auto& lines : {read.quality.notes, records::describe_rejected(read.quality)}) {
-        for (const std::string& line : lines) fmt::print(stderr, "{}\n", line);
+        for (const std::string& line : lines) say(line + '\n');
     }
     return read;
 }
@@ -56,16 +55,19 @@ std::vector<StageName> deliver(const cohort::Cohort& cohort, const inference::Re
                                const publish::Rule& privacy, const report::Provenance& provenance,
                                report::OutputFolder& folder, int threads) {
     report::write_labels(folder, cohort.records.events, result.stages, result.probabilities);
-    publish::PathwayPublication publication = road::publish(cohort, result, privacy, {threads});
+    publish::PathwayPublication publication =
+        road::publish(cohort, result, privacy, quiet_control(threads));
     for (const std::string& note : publication.shared.notes) say(note + '\n');
     report::write(folder, publication, provenance, threads);
-    fmt::print("{}", report::describe(publication.shared));
+    print(report::describe(publication.shared));
     return std::move(publication.names);
 }
 
 void conclude(report::OutputFolder& folder, const std::filesystem::path& out) {
     folder.remove_stale();
-    fmt::print("\nThe report is {}\n", (out / "report.html").string());
+    if (!folder.is_in_memory()) {
+        print(fmt::format("\nThe report is {}\n", (out / "report.html").string()));
+    }
 }
 
 }  // namespace pathsweep::cli

@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <cstdio>
-
+#include "cli/console.hpp"
 #include "pathsweep/core/error.hpp"
 #include "pathsweep/sweep/sweep.hpp"
 
@@ -30,8 +29,8 @@ options::Settings without_sweep_keys(options::Settings given, std::string_view s
     sweep::declare_keys(job);
     job.finish();
     for (const auto& [key, setting] : unused) {
-        fmt::print(stderr, "{} has no effect outside a sweep{}.\n", key,
-                   key == "run.stage_count" ? "; infer's --stages K gives the number" : "");
+        say(fmt::format("{} has no effect outside a sweep{}.\n", key,
+                        key == "run.stage_count" ? "; infer's --stages K gives the number" : ""));
     }
     return given;
 }

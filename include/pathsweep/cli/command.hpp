@@ -7,6 +7,12 @@
 #include "pathsweep/neural/device.hpp"
 #include "pathsweep/options/binder.hpp"
 
+struct ArrowArrayStream;
+
+namespace pathsweep::report {
+struct KeptFiles;
+}
+
 namespace pathsweep::cli {
 
 enum ExitStatus { kDone = 0, kWorkFailed = 1, kBadInput = 2, kStoppedBySignal = 75 };
@@ -27,6 +33,10 @@ struct Invocation {
     options::Settings settings;  ///< from --set, and from flags that are short for a key
     int threads = 1;             ///< --threads, or the cores available
     neural::DeviceChoice device = neural::DeviceChoice::automatic;
+    /// From Python: a data frame to read in place of the files that EVENTS names.
+    ArrowArrayStream* frame = nullptr;
+    /// From Python: where to keep the results in place of writing them to --out.
+    report::KeptFiles* kept = nullptr;
 
     [[nodiscard]] bool has(const std::string& flag) const { return flags.contains(flag); }
     [[nodiscard]] const std::string& value(const std::string& flag) const {

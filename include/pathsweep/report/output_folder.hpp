@@ -9,6 +9,12 @@
 
 namespace pathsweep::report {
 
+/// A command's results, held in memory.
+struct KeptFiles {
+    std::vector<std::string> names;  ///< of all the files that the command can write
+    std::map<std::string, std::string> contents;
+};
+
 /// A command's results in a folder that may also hold its earlier results and the user's files.
 /// A hidden list in the folder says which files are the command's; no other is ever touched.
 /// Files under private/ are for their owner alone.
@@ -19,7 +25,11 @@ public:
     OutputFolder(std::filesystem::path folder, std::string_view command,
                  std::vector<std::string> names, const std::vector<std::filesystem::path>& inputs);
 
-    void write(const std::string& name, std::string_view content);
+    /// From now on write() fills `kept` and leaves the folder alone. Null changes nothing.
+    void keep_in(KeptFiles* kept);
+    [[nodiscard]] bool is_in_memory() const { return kept_ != nullptr; }
+
+    void write(const std::string& name, std::string content);
 
     /// Contents by name.
     void write(const std::map<std::string, std::string>& files, int threads = 1);
@@ -40,6 +50,7 @@ private:
     std::vector<std::string> names_;
     std::set<std::string> ours_;
     std::set<std::string> written_;
+    KeptFiles* kept_ = nullptr;
 };
 
 }  // namespace pathsweep::report

@@ -1,10 +1,8 @@
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cstdio>
 #include <filesystem>
 #include <numeric>
 
+#include "cli/console.hpp"
 #include "cli/pathway_options.hpp"
 #include "cli/sweep_keys.hpp"
 #include "pathsweep/cli/command.hpp"
@@ -33,7 +31,7 @@ AutomatonOptions bind_options(options::Binder& binder) {
 
 automata::Study fit(const records::Records& records, const AutomatonOptions& chosen, int threads) {
     try {
-        return road::fit(records, chosen.study, chosen.seed, {threads});
+        return road::fit(records, chosen.study, chosen.seed, quiet_control(threads));
     } catch (const cohort::UnknownCode& error) {
         throw publish::with_hint(error, chosen.privacy);
     }
@@ -69,15 +67,16 @@ ExitStatus run(const Invocation& invocation) {
     std::vector<std::filesystem::path> inputs = files_of(chosen.study.symbols);
     inputs.push_back(input);
     report::OutputFolder folder(out, "automaton", report::automata_files(chosen.study), inputs);
+    folder.keep_in(invocation.kept);
 
     const automata::Study study = fit(records, chosen, invocation.threads);
     const std::size_t drawn = trajectory_to_draw(invocation, records.events, study.cohort);
     const auto publication =
-        road::publish(records.events, study, chosen.privacy, {invocation.threads});
-    for (const std::string& note : publication.shared.notes) fmt::print(stderr, "{}\n", note);
+        road::publish(records.events, study, chosen.privacy, quiet_control(invocation.threads));
+    for (const std::string& note : publication.shared.notes) say(note + '\n');
     report::write_patients(folder, records.events, study, publication.exact, drawn);
     report::write(folder, publication, provenance_of(input, "", binder), invocation.threads);
-    fmt::print("{}", report::describe(publication.shared));
+    print(report::describe(publication.shared));
     conclude(folder, out);
     return kDone;
 }

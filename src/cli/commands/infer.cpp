@@ -57,6 +57,7 @@ ExitStatus run(const Invocation& invocation) {
     std::vector<std::string> files = report::pathway_files();
     files.emplace_back(kModelFile);
     report::OutputFolder folder(out, "infer", files, {input});
+    folder.keep_in(invocation.kept);
 
     inference::Result result =
         road::fit(cohort.records.events, fitting, console_control(invocation.threads));

@@ -1,5 +1,6 @@
 #include <filesystem>
 
+#include "cli/console.hpp"
 #include "cli/pathway_options.hpp"
 #include "cli/sweep_keys.hpp"
 #include "pathsweep/cli/command.hpp"
@@ -40,8 +41,9 @@ ExitStatus run(const Invocation& invocation) {
         road::select(read_and_warn(input, chosen.reading, invocation.threads));
     const std::filesystem::path out = invocation.value("out");
     report::OutputFolder folder(out, "label", report::pathway_files(), {model_path, input});
-    const inference::Result result =
-        inference::label(fitted, cohort.records.events, chosen.fitting, {invocation.threads});
+    folder.keep_in(invocation.kept);
+    const inference::Result result = inference::label(fitted, cohort.records.events, chosen.fitting,
+                                                      quiet_control(invocation.threads));
     deliver(cohort, result, chosen.privacy,
             provenance_of(input, chosen.fitting.method_name, binder), folder, invocation.threads);
     conclude(folder, out);

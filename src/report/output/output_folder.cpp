@@ -61,11 +61,24 @@ OutputFolder::OutputFolder(fs::path folder, std::string_view command,
     }
 }
 
-void OutputFolder::write(const std::string& name, std::string_view content) {
-    write_file(claim(name), content, access_of(name));
+void OutputFolder::keep_in(KeptFiles* kept) {
+    kept_ = kept;
+    if (kept_ != nullptr) kept_->names = names_;
+}
+
+void OutputFolder::write(const std::string& name, std::string content) {
+    if (kept_ != nullptr) {
+        kept_->contents[name] = std::move(content);
+    } else {
+        write_file(claim(name), content, access_of(name));
+    }
 }
 
 void OutputFolder::write(const std::map<std::string, std::string>& files, int threads) {
+    if (kept_ != nullptr) {
+        for (const auto& [name, content] : files) kept_->contents[name] = content;
+        return;
+    }
     bool has_new = false;
     std::vector<std::pair<std::string_view, std::string_view>> contents;
     for (const auto& [name, content] : files) {
