@@ -131,4 +131,12 @@ void run_warps_on_host(std::span<const WeightGradient> jobs) {
     warp_form::add_weight_gradients(jobs, warp_form::Start());
 }
 
+Index bytes_in_access(const Kernel& kernel) {
+    Index lanes = 0;
+    warp_form::launch(kernel, [&]<class L, class Arguments>(const warp_form::Teams<L, Arguments>&) {
+        lanes = L::kCount;
+    });
+    return lanes * Index{sizeof(float)};
+}
+
 }  // namespace pathsweep::neural

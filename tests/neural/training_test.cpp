@@ -183,21 +183,35 @@ TEST_P(Steps, AGroupOfOneChangesNothing) {
               train_on(backend(), bundle.only(0), kSmall, nullptr)[0].model);
 }
 
+/// Notes what one step of a preset would launch, and runs none of it.
+struct CountedStep : WarpsOnHost {
+    explicit CountedStep(Preset preset) {
+        const Bundle bundle;
+        Trainer(*this, preset_options(preset), bundle.only(0), std::vector<TrainingState>(1),
+                nullptr)
+            .take_step();
+    }
+    void launch(const Kernel& kernel) const override {
+        ++launches;
+        if (std::visit([](const auto& it) { return it.extent().columns > 1; }, kernel))
+            narrowest_access = std::min(narrowest_access, bytes_in_access(kernel));
+    }
+    void multiply(const Product& /*product*/) const override { ++launches; }
+    void add_weight_gradients(std::span<const WeightGradient> /*jobs*/) const override {
+        ++launches;
+    }
+
+    mutable int launches = 0;
+    mutable Index narrowest_access = 1024;
+};
+
 // Launching costs a GPU more than running one model's kernels does. LibTorch adds about 15 more.
-TEST(Launches, OfAPaperStepAreFew) {
-    struct Counting : WarpsOnHost {
-        void launch(const Kernel& /*kernel*/) const override { ++launches; }
-        void multiply(const Product& /*product*/) const override { ++launches; }
-        void add_weight_gradients(std::span<const WeightGradient> /*jobs*/) const override {
-            ++launches;
-        }
-        mutable int launches = 0;
-    } backend;
-    const Bundle bundle;
-    Trainer(backend, preset_options(Preset::paper), bundle.only(0), std::vector<TrainingState>(1),
-            nullptr)
-        .take_step();
-    EXPECT_THAT(backend.launches, testing::AllOf(testing::Gt(100), testing::Le(180)));
+TEST(Launches, OfAPaperStepAreFew) { EXPECT_EQ(CountedStep(Preset::paper).launches, 175); }
+
+// A GPU's memory moves 64 bytes at a time, so less would waste some of them.
+TEST(Launches, ReadAndWriteRowsInCoalescedPieces) {
+    for (const Preset preset : {Preset::fast, Preset::paper, Preset::paper_mimic})
+        EXPECT_EQ(CountedStep(preset).narrowest_access, 64);
 }
 
 TEST(Backends, UseOneThreadAndLeaveTheCallersSettingAlone) {
