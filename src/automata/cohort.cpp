@@ -76,16 +76,18 @@ private:
 Cohort spell_cohort(const EventLog& events, const Alphabet& alphabet,
                     const CohortOptions& options) {
     cohort::Members members = cohort::find_members(events, alphabet, options);
-    Cohort spelled{
-        .words = {.fixed_first = !options.index.empty(), .fixed_last = !options.target.empty()},
-        .attrition = std::move(members.attrition),
-        .notes = std::move(members.notes)};
+    Cohort spelled{.words = {.day = day_length(events.time_scale),
+                             .fixed_first = !options.index.empty(),
+                             .fixed_last = !options.target.empty()},
+                   .attrition = std::move(members.attrition),
+                   .notes = std::move(members.notes)};
     Speller speller(events, alphabet, options);
     for (std::size_t at = 0; at < members.episodes.size(); ++at) {
         const auto& [patient, range] = members.episodes[at];
         spelled.trajectories.push_back({patient, range, members.ends[at].name});
         speller.spell(spelled.trajectories.back(), members.starts[at].symbol,
                       members.ends[at].symbol, spelled.words);
+        if (members.ends[at]) spelled.target_symbols.insert(members.ends[at].symbol);
     }
     return spelled;
 }

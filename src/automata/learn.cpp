@@ -90,16 +90,20 @@ Automaton merged_tree(const Words& words, const LearnOptions& options) {
 }  // namespace
 
 Learned learn(const Words& words, const LearnOptions& options) {
-    Words current{words.offsets, words.symbols, {}, words.fixed_first, words.fixed_last};
+    Words current = words;
     std::vector<bool> moved(words.symbols.size());
     for (int round = 0;; ++round) {
         Learned learned = count_visits(merged_tree(current, options), current, moved);
         if (options.reorder && round < kReorderRounds &&
-            reorder_swapped_paths(learned, options.k, current, moved)) {
+            reorder_swapped_paths(learned, options, current, moved)) {
             continue;
         }
-        if (options.merge_duplicates || round == 0) return learned;
-        return count_visits(with_duplicates(learned.automaton), current, moved);
+        if (round == 0) return learned;
+        if (!options.merge_duplicates) {
+            learned = count_visits(with_duplicates(learned.automaton), current, moved);
+        }
+        learned.changed_words = count_changed(current);
+        return learned;
     }
 }
 

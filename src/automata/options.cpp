@@ -23,12 +23,16 @@ void declare_symbols(Binder& method, cohort::SymbolOptions& symbols) {
 void declare_cohort(Binder& method, CohortOptions& cohort) {
     method.add("index", cohort.index, "A code or symbol at which trajectories start");
     method.add("target", cohort.target, "A code or symbol at which trajectories end");
+    method.add("require_target", cohort.require_target,
+               "Leave out patients who reach no target, as the paper does");
     method.add("exclude", cohort.exclude, "A code or symbol that leaves a patient out");
     method.add("min_gap", cohort.min_gap, "The fewest days from the index to a target").at_least(0);
     method.add_choice("early_target", cohort.exclude_early, {{"pass", false}, {"exclude", true}},
                       "Whether a target inside the gap is passed by or leaves the patient out");
     method.add("history", cohort.history, "Days of record required before the index").at_least(0);
-    method.add("follow_up", cohort.follow_up, "Days of record required after the index")
+    method
+        .add("follow_up", cohort.follow_up,
+             "Leave out patients whose record ends sooner after the index; it cuts no trajectory")
         .at_least(0);
     method.add("sort_ties", cohort.whole_visits, "Put an encounter's codes in one fixed order");
     method.add("collapse", cohort.collapse, "Collapse repeated encounters and symbols");
@@ -82,6 +86,10 @@ void declare(Binder& method, Options& options) {
     }
     method.add("k", learning.k, "The symbols that a state remembers").at_least(0);
     method.add("reorder", learning.reorder, "Reorder the less probable of two swapped paths");
+    method
+        .add("reorder_span", learning.reorder_span,
+             "The most days between two events that change places; 0 is one encounter")
+        .at_least(0);
     method.add("merge_duplicates", learning.merge_duplicates,
                "Merge a reordered path with the one that it now duplicates");
     method.add("keep_apart", learning.keep_apart, "Never merge a patient's trajectory into itself");

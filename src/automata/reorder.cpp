@@ -1,5 +1,7 @@
 #include "automata/reorder.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
 #include <utility>
 
@@ -43,25 +45,48 @@ bool would_repeat(std::span<const Symbol> word, std::size_t at) {
            (at + 2 < word.size() && word[at + 2] == word[at]);
 }
 
+/// Lets two steps change places with their times. `end` is that of their word.
+void swap_steps(Words& words, std::size_t step, std::size_t end) {
+    std::swap(words.symbols[step], words.symbols[step + 1]);
+    const float between = words.gaps[step + 1];
+    words.gaps[step] += between;
+    words.gaps[step + 1] = -between;
+    if (step + 2 < end) words.gaps[step + 2] += between;
+}
+
 }  // namespace
 
-bool reorder_swapped_paths(const Learned& learned, int k, Words& words, std::vector<bool>& moved) {
+bool reorder_swapped_paths(const Learned& learned, const LearnOptions& options, Words& words,
+                           std::vector<bool>& moved) {
+    const auto span = static_cast<float>(options.reorder_span * words.day);
     bool any = false;
     for (std::size_t index = 0; index < words.size(); ++index) {
         const std::span<const Symbol> word = words[index];
         const std::size_t start = words.offsets[index];
         for (std::size_t at = words.fixed_first; at + 1 + words.fixed_last < word.size();) {
-            const auto rejoined = rejoins_at(learned.automaton, word, &learned.taken[start], at, k);
+            const auto rejoined =
+                std::abs(words.gaps[start + at + 1]) <= span
+                    ? rejoins_at(learned.automaton, word, &learned.taken[start], at, options.k)
+                    : std::nullopt;
             if (!rejoined || would_repeat(word, at)) {
                 ++at;
                 continue;
             }
-            std::swap(words.symbols[start + at], words.symbols[start + at + 1]);
+            swap_steps(words, start + at, start + word.size());
             moved[start + at] = moved[start + at + 1] = any = true;
             at = *rejoined;
         }
     }
     return any;
+}
+
+std::size_t count_changed(const Words& words) {
+    std::size_t changed = 0;
+    for (std::size_t word = 0; word < words.size(); ++word) {
+        const auto gaps = std::span(words.gaps).subspan(words.offsets[word], words[word].size());
+        changed += std::ranges::any_of(gaps, [](float gap) { return gap < 0; });
+    }
+    return changed;
 }
 
 }  // namespace pathsweep::automata

@@ -22,7 +22,9 @@ std::vector<Part> divide(const Study& study) {
     }
     for (std::size_t at = 0; at < trajectories.size(); ++at) {
         parts.front().members.push_back(at);
-        if (targets > 0) parts[1 + trajectories[at].target].members.push_back(at);
+        if (targets > 0 && trajectories[at].target != kNone) {
+            parts[1 + trajectories[at].target].members.push_back(at);
+        }
         if (!study.groups.labels.empty()) {
             parts[1 + targets + study.groups.labels[at]].members.push_back(at);
         }

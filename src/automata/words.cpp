@@ -3,7 +3,7 @@
 namespace pathsweep::automata {
 
 Words subset(const Words& words, std::span<const std::size_t> chosen) {
-    Words part{.fixed_first = words.fixed_first, .fixed_last = words.fixed_last};
+    Words part{.day = words.day, .fixed_first = words.fixed_first, .fixed_last = words.fixed_last};
     for (const std::size_t word : chosen) {
         part.offsets.push_back(part.offsets.back() + words[word].size());
     }

@@ -45,7 +45,9 @@ public:
         Members members{.episodes = selection_.episodes(), .attrition = selection_.attrition()};
         for (const Episode& episode : members.episodes) {
             members.starts.push_back(best_in(index_, episode, episode.events.begin));
-            members.ends.push_back(best_in(target_, episode, episode.events.end - 1));
+            members.ends.push_back(reaches_target(episode)
+                                       ? best_in(target_, episode, episode.events.end - 1)
+                                       : Anchor());
         }
         for (const auto& [marks, role] :
              {std::pair{&index_, "index"}, {&target_, "target"}, {&exclude_, "exclusion"}}) {
@@ -103,7 +105,8 @@ private:
                  });
         }
         if (rules_.follow_up > 0) {
-            keep(fmt::format("with {} of record after {}", span(rules_.follow_up), start_name()),
+            keep(fmt::format("with a record that lasts at least {} after {}",
+                             span(rules_.follow_up), start_name()),
                  [&](const Episode& episode) {
                      const double last = events_.times[episode.events.end - 1];
                      return last - start_of(episode) >= rules_.follow_up * day_;
@@ -111,28 +114,44 @@ private:
         }
     }
 
+    /// The first target after the index, or the end of the episode if it has none.
+    [[nodiscard]] std::size_t first_target(const Episode& episode) const {
+        const auto [begin, end] = episode.events;
+        return target_.first_in(rules_.index.empty() ? begin : visit_of(episode, begin).end, end);
+    }
+
+    /// The same, past the gap.
+    [[nodiscard]] std::size_t counted_target(const Episode& episode) const {
+        const std::size_t first = first_target(episode);
+        if (rules_.min_gap <= 0) return first;
+        const std::size_t allowed =
+            at_time(episode, start_of(episode) + rules_.min_gap * day_).begin;
+        return target_.first_in(std::max(first, allowed), episode.events.end);
+    }
+
+    [[nodiscard]] bool reaches_target(const Episode& episode) const {
+        return counted_target(episode) < episode.events.end;
+    }
+
     void apply_targets() {
         if (rules_.target.empty()) return;
-        const auto end_at_target = [&](Episode& episode, std::size_t from) {
-            const std::size_t end = events_.record(episode.patient).end;
-            episode.events.end = target_.first_in(from, end) + 1;
-            return episode.events.end <= end;
-        };
-        const bool has_index = !rules_.index.empty();
-        keep(has_index ? "with a target after the index" : "with a target", [&](Episode& episode) {
-            return end_at_target(episode, has_index ? visit_of(episode, episode.events.begin).end
-                                                    : episode.events.begin);
+        const std::string gap = fmt::format("{} after {}", span(rules_.min_gap), start_name());
+        if (rules_.require_target) {
+            keep(
+                rules_.index.empty() ? "with a target" : "with a target after the index",
+                [&](const Episode& episode) { return first_target(episode) < episode.events.end; });
+        }
+        if (rules_.min_gap > 0 && rules_.exclude_early) {
+            keep("without a target sooner than " + gap, [&](const Episode& episode) {
+                return first_target(episode) == counted_target(episode);
+            });
+        } else if (rules_.min_gap > 0 && rules_.require_target) {
+            keep("with a target at least " + gap,
+                 [&](const Episode& episode) { return reaches_target(episode); });
+        }
+        selection_.adjust([&](Episode& episode) {
+            episode.events.end = std::min(episode.events.end, counted_target(episode) + 1);
         });
-        if (rules_.min_gap <= 0) return;
-        keep(fmt::format("with {} target at least {} after {}",
-                         rules_.exclude_early ? "their first" : "a", span(rules_.min_gap),
-                         start_name()),
-             [&](Episode& episode) {
-                 const std::size_t allowed =
-                     at_time(episode, start_of(episode) + rules_.min_gap * day_).begin;
-                 return episode.events.end > allowed ||
-                        (!rules_.exclude_early && end_at_target(episode, allowed));
-             });
     }
 
     void apply_mapping() {

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "pathsweep/core/parallel.hpp"
+#include "pathsweep/core/text.hpp"
 #include "pathsweep/publish/publish.hpp"
 
 namespace pathsweep::publish {
@@ -92,18 +93,27 @@ void add_coverage(const Pruned& pruned, const Rule& rule, ShownAutomaton& shown)
 ShownAutomaton show(const Study& study, const Part& part, double tick, const Rule& rule) {
     Pruned pruned = rule.is_exact() ? part.pruned : prune(study, part, rule.min_cell);
     const auto is_allowed = [&](const auto& place) { return rule.allows(place.patients); };
+    const auto reaches_target = [&](std::size_t member) {
+        return study.cohort.trajectories[member].target != kNone;
+    };
     const automata::Automaton& whole = part.learned.automaton;
     ShownAutomaton shown{
         .kind = part.kind,
         .number = part.number,
         .name = name_of(part, study),
         .patients = *rule.count(pruned.patients),
+        .reaching = rule.count(std::ranges::count_if(part.members, reaches_target)),
+        .reordered = rule.count(part.learned.changed_words),
         .automaton = std::move(pruned.automaton),
         .entered_by = std::move(pruned.entered_by),
         .learned_states = static_cast<std::size_t>(std::ranges::count_if(whole.states, is_allowed)),
         .learned_transitions =
             static_cast<std::size_t>(std::ranges::count_if(whole.transitions, is_allowed))};
     if (!rule.is_exact()) round_counts(shown.automaton, rule);
+    for (std::size_t state = 0; state < shown.entered_by.size(); ++state) {
+        shown.is_target.push_back(shown.automaton.states[state].endings > 0 &&
+                                  study.cohort.target_symbols.contains(shown.entered_by[state]));
+    }
     add_probabilities(shown, rule);
     add_coverage(pruned, rule, shown);
     for (const float gap : pruned.median_gaps) {
@@ -146,6 +156,18 @@ std::vector<std::string> notes_on(const Study& study, const AutomataSummary& sum
         return notes;
     }
     notes.insert(notes.end(), study.group_notes.begin(), study.group_notes.end());
+    if (study.options.learning.reorder && study.options.learning.reorder_span > 0) {
+        const Count changed = summary.parts.front().reordered;
+        notes.push_back(fmt::format(
+            "Events at different times were allowed to change places (method.reorder_span). "
+            "Patients drawn in another order than that of their records: {}.",
+            changed ? with_commas(*changed) : edition.too_few));
+    }
+    if (study.options.cohort.require_target && !study.options.cohort.target.empty()) {
+        notes.emplace_back(
+            "Only patients who reach a target are here (method.require_target), so no share or "
+            "probability is a risk of reaching one.");
+    }
     if (edition.is_exact) return notes;
     if (!study.options.pruning.enabled) {
         notes.push_back(fmt::format(

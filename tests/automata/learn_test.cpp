@@ -12,7 +12,9 @@ std::pair<int, int> size_of(const Automaton& automaton) {
     return {automaton.states.size(), automaton.transitions.size()};
 }
 
-Automaton learned(const Sample& sample, const LearnOptions& options = {}) {
+/// The paper reorders across any span.
+Automaton learned(const Sample& sample, LearnOptions options = {}) {
+    options.reorder_span = 1e9;
     return learn(words_of(sample), options).automaton;
 }
 
@@ -110,11 +112,36 @@ TEST(Paper, Figure8bMergesDuplicatePaths) {
 TEST(Reorder, LeavesPathsThatLeadApartAndFixedEnds) {
     EXPECT_NE(learned(times(7, "fbaP", times(3, "fabQ"))).find(1, 'a'), kNone);
     Words words = words_of(times(7, "ab", times(3, "ba")));
+    words.gaps.assign(words.gaps.size(), 0);
     EXPECT_EQ(learn(words, {}).automaton.transitions.size(), 2);
     words.fixed_last = true;
     EXPECT_EQ(learn(words, {}).automaton.transitions.size(), 4);
     std::swap(words.fixed_first, words.fixed_last);
     EXPECT_EQ(learn(words, {}).automaton.transitions.size(), 4);
+}
+
+TEST(Reorder, KeepsWithinItsSpanAndCountsWhomItChanged) {
+    Words words = words_of(times(7, "ab", times(3, "ba")));
+    words.gaps[1] = 0;
+    words.gaps[3] = 30;
+    words.gaps[5] = 31;
+    const auto b_first_and_changed = [&](double span) {
+        const Learned result = learn(words, {.reorder_span = span});
+        const Index first = result.automaton.find(0, 'b');
+        return std::pair(first == kNone ? 0 : result.automaton.transitions[first].patients,
+                         static_cast<int>(result.changed_words));
+    };
+    EXPECT_EQ(b_first_and_changed(0), std::pair(2, 0));
+    EXPECT_EQ(b_first_and_changed(30), std::pair(1, 1));
+    EXPECT_EQ(b_first_and_changed(31), std::pair(0, 2));
+}
+
+TEST(Reorder, ByDefaultChangesNothingWhereNoEventsShareATime) {
+    Random random(7);
+    for (int trial = 0; trial < 200; ++trial) {
+        const Words words = words_of(random_sample(random, 30, 6));
+        ASSERT_EQ(learn(words, {}).automaton, learn(words, {.reorder = false}).automaton);
+    }
 }
 
 TEST(KeepApart, StopsATrajectoryFromFoldingIntoItself) {

@@ -30,20 +30,22 @@ def shareable(out):
 
 
 def words(out, group="all"):
-    """Each word of an automaton without cycles, with the fewest patients along it."""
+    """Each word that comes to no state twice, with the fewest patients along it."""
     finals = {row["state"] for row in table(out / "states.csv", group=group, final="1")}
     transitions = table(out / "transitions.csv", group=group)
 
-    def walk(state, word, patients):
-        if state in finals:
+    def walk(states, word, patients):
+        if states[-1] in finals:
             yield " ".join(word), patients
         for row in transitions:
-            if row["from"] == state:
+            if row["from"] == states[-1] and row["to"] not in states:
                 yield from walk(
-                    row["to"], [*word, row["symbol"]], min(patients, int(row["patients"]))
+                    [*states, row["to"]],
+                    [*word, row["symbol"]],
+                    min(patients, int(row["patients"])),
                 )
 
-    return dict(walk("0", [], 10**9))
+    return dict(walk(["0"], [], 10**9))
 
 
 @pytest.fixture
@@ -102,7 +104,7 @@ def test_attrition_says_who_was_left_out_and_why(draw):
         "h f@60 P@74 a@100",
     ]
     options = ["--index", "f", "--target", "P", "--exclude", "X", "--min-gap", 15]
-    options += ["--history", 60, "--follow-up", 30, *EXACT]
+    options += ["--history", 60, "--follow-up", 30, "--set", "method.require_target=true", *EXACT]
     out, _ = draw(records, *options)
     assert words(out) == {"f P a P": 1}
     assert [row["patients"] for row in table(out / "attrition.csv")] == list("7654321")
@@ -118,7 +120,34 @@ def test_attrition_says_who_was_left_out_and_why(draw):
     ]
     assert all(re.search(cause, reason) for cause, reason in zip(causes, reasons, strict=True))
     _, message = draw(records, *options, "--set", "method.early_target=exclude", status=2)
-    assert "cohort is empty" in message and "first target at least 15" in message
+    assert "cohort is empty" in message and "target sooner than 15" in message
+
+
+def test_treatments_months_apart_keep_their_order_unless_a_span_allows(draw):
+    records = ["dx surgery@30 chemo@120 end"] * 55 + ["dx chemo@30 surgery@120 end"] * 45
+    out, message = draw(records, *EXACT)
+    assert words(out) == {"dx surgery chemo end": 55, "dx chemo surgery end": 45}
+    assert "another order" not in message + (out / "report.html").read_text()
+    assert len(words(draw(records, *EXACT, "--set", "method.reorder_span=89")[0])) == 2
+    out, message = draw(records, *EXACT, "--set", "method.reorder_span=90")
+    assert words(out) == {"dx surgery chemo end": 100}
+    for text in message, (out / "report.html").read_text():
+        assert "another order than that of their records: 45." in text
+
+
+def test_patients_without_a_target_stay_in_the_denominator(draw):
+    # The last ten have the target's code too early for it to count.
+    records = ["f a P@30 z"] * 20 + ["f a b"] * 70 + ["f a P"] * 10
+    options = ["--index", "f", "--target", "P", "--min-gap", 15, *EXACT]
+    out, _ = draw(records, *options)
+    assert words(out) == {"f a P": 30, "f a b": 70}
+    assert table(out / "transitions.csv", symbol="P")[0]["probability"] == "0.3"
+    assert table(out / "automata.csv")[0]["target_patients"] == "20"
+    assert len(table(out / "private/patients.csv", target="P")) == 20
+    out, _ = draw(records, *options, "--set", "method.early_target=exclude")
+    assert words(out) == {"f a P": 20, "f a b": 70}
+    out, message = draw(records, *options, "--set", "method.require_target=true")
+    assert words(out) == {"f a P": 20} and "no share or probability is a risk" in message
 
 
 def test_each_target_has_an_automaton_and_medians_are_over_its_patients(draw):
@@ -168,7 +197,7 @@ def test_a_bad_mapping_is_refused(draw, tmp_path, rows, cause):
         (["--index", "fal"], 'no patient has the index code "fal"\n  did you mean "fall"?'),
         (["--target", "zzz"], 'no patient has the target code "zzz"'),
         (
-            ["--index", "pain", "--target", "fall"],
+            ["--index", "pain", "--target", "fall", "--set", "method.require_target=true"],
             "cohort is empty: no patient is left with a target",
         ),
         (["--groups", "some"], "whole number, or auto"),

@@ -50,8 +50,9 @@ std::vector<std::int64_t> reference(const EventLog& events, std::size_t patient,
             std::erase_if(targets, [&](double time) { return time <= start; });
         const auto early =
             std::erase_if(targets, [&](double time) { return time < start + rules.min_gap; });
-        if (targets.empty() || (rules.exclude_early && early > 0)) return {};
-        last = targets[0];
+        if (rules.require_target && targets.empty()) return {};
+        if (rules.exclude_early && early > 0) return {};
+        if (!targets.empty()) last = targets[0];
     }
     std::vector<std::int64_t> rows;
     for (std::size_t event = begin; event < end; ++event) {
@@ -71,6 +72,7 @@ TEST(Select, MatchesAPlainReference) {
         if (random.chance(0.7)) rules.target = {"target"};
         if (!rules.index.empty()) rules.history = random.below(3);
         if (!rules.target.empty()) rules.min_gap = random.below(4);
+        rules.require_target = random.chance(0.5);
 
         const Cohort cohort = select(records, rules);
         std::vector<std::int64_t> rows;

@@ -53,6 +53,7 @@ struct Automaton {
 struct LearnOptions {
     int k = 1;
     bool reorder = true;           ///< the less probable of two swapped paths joins the other
+    double reorder_span = 0;       ///< only events this many days apart, or fewer, change places
     bool merge_duplicates = true;  ///< off, reordered patients keep transitions of their own
     bool keep_apart = true;        ///< no merge may bring a patient to one state twice
 };
@@ -60,6 +61,8 @@ struct LearnOptions {
 struct Learned {
     Automaton automaton;
     std::vector<Index> taken;  ///< the transition at each step of the words
+    /// The words in which a step now comes before one that was at an earlier time.
+    std::size_t changed_words = 0;
 };
 
 /// The automaton does not depend on the order of the words.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,12 +21,13 @@ struct CohortOptions : cohort::Rules {
 struct Trajectory {
     std::size_t patient = 0;
     EventRange events;
-    Index target = kNone;  ///< among the options' targets
+    Index target = kNone;  ///< among the options' targets; kNone if it reaches none
 };
 
 struct Cohort {
     std::vector<Trajectory> trajectories;
-    Words words;  ///< one for each trajectory
+    Words words;                      ///< one for each trajectory
+    std::set<Symbol> target_symbols;  ///< with which some trajectory reaches a target
     cohort::Attrition attrition;
     std::vector<std::string> notes;
 };

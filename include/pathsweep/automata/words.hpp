@@ -14,8 +14,9 @@ struct Words {
     std::vector<std::size_t> offsets{0};  ///< word w has the steps [offsets[w], offsets[w + 1])
     std::vector<Symbol> symbols;
     std::vector<float> gaps;   ///< the time since the step before; 0 at a word's first
+    double day = 1;            ///< in the unit of the gaps
     bool fixed_first = false;  ///< every word starts with an index code, which must stay first
-    bool fixed_last = false;   ///< every word ends with a target, which must stay last
+    bool fixed_last = false;   ///< a word's last symbol may be a target, and must stay last
 
     [[nodiscard]] std::size_t size() const { return offsets.size() - 1; }
     [[nodiscard]] std::span<const Symbol> operator[](std::size_t word) const {

@@ -17,10 +17,11 @@ struct Rules {
     std::vector<std::string> target;   ///< it ends at the first later event with one
     std::vector<std::string> exclude;  ///< whoever has one, at any time, is left out
     double min_gap = 0;                ///< from the index to a target
-    bool exclude_early = false;  ///< a target inside the gap excludes, rather than be passed by
-    double history = 0;          ///< of record before the index
-    double follow_up = 0;        ///< of record after it
-    bool whole_visits = true;    ///< otherwise an episode is cut within a visit, in file order
+    bool exclude_early = false;   ///< a target inside the gap excludes, rather than be passed by
+    double history = 0;           ///< of record before the index
+    double follow_up = 0;         ///< of record after it
+    bool require_target = false;  ///< otherwise an episode without a target runs to its end
+    bool whole_visits = true;     ///< otherwise an episode is cut within a visit, in file order
 };
 
 /// The event at which an episode starts or ends.
@@ -34,6 +35,7 @@ struct Anchor {
 struct Members {
     std::vector<Episode> episodes;
     /// One for each episode. Of several in one visit it is the one that the rules name first.
+    /// An episode that reaches no target has an empty end.
     std::vector<Anchor> starts;
     std::vector<Anchor> ends;
     Attrition attrition;

@@ -20,10 +20,13 @@ struct ShownAutomaton {
     std::size_t number = 0;
     std::string name;  ///< in the tables' column `group`
     std::size_t patients = 0;
+    Count reaching;   ///< the patients who reach a target
+    Count reordered;  ///< those drawn in another order than that of their times
     automata::Automaton automaton;
 
     // For each state.
     std::vector<Symbol> entered_by;  ///< if all ways in have one symbol; or kNone
+    std::vector<bool> is_target;
     std::vector<double> ending_probabilities;
     std::vector<double> undrawn_shares;  ///< who go on unseen; 0 where rounding could explain it
     // For each transition.

@@ -132,7 +132,7 @@ private:
         const Index number = chain.front();
         if (chain.size() > 1) return fmt::format("  {} [label=<{}>];\n", number, list(chain));
         const bool is_final = automaton_.states[number].endings > 0;
-        const bool is_target = is_final && !summary_.options.cohort.target.empty();
+        const bool is_target = part_.is_target[number];
         std::string label = is_named(number) ? symbol_label(title_of(number)) : " ";
         std::string look;
         if (number == 0) {

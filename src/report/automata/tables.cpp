@@ -45,12 +45,12 @@ std::string transitions_csv(const AutomataSummary& summary) {
 std::string automata_csv(const AutomataSummary& summary) {
     CsvWriter csv;
     csv.row("group", "patients", "states", "transitions", "coverage", "step_coverage",
-            "learned_states", "learned_transitions");
+            "learned_states", "learned_transitions", "target_patients", "reordered_patients");
     for (const ShownAutomaton& part : summary.parts) {
         csv.row(part.name, part.patients, part.automaton.states.size(),
                 part.automaton.transitions.size(), fmt::format("{:.3f}", part.coverage),
                 fmt::format("{:.3f}", part.step_coverage), part.learned_states,
-                part.learned_transitions);
+                part.learned_transitions, cell(part.reaching), cell(part.reordered));
     }
     return csv.text();
 }
