@@ -7,6 +7,7 @@
 #include "pathsweep/core/level.hpp"
 #include "pathsweep/graph/graph.hpp"
 #include "pathsweep/publish/publication.hpp"
+#include "pathsweep/publish/study.hpp"
 
 /// What is shown of a pathway. Stages are numbered from 0.
 namespace pathsweep::publish {
@@ -101,6 +102,7 @@ struct PathwaySummary {
     std::vector<Agreement> checks;
     bool without_order = false;  ///< the records show no more order than shuffled ones
     DataQuality quality;
+    StudySummary study;
 };
 
 }  // namespace pathsweep::publish
