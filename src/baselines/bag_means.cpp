@@ -43,7 +43,7 @@ Rows spread_centres(const Bags& bags, int clusters, Random random) {
 /// Returns the columns' squared lengths afterwards, which spares a pass over a large table.
 Row<Eigen::Dynamic> divide_columns(Rows& table, const Row<Eigen::Dynamic>& divisors) {
     return with_width(table.cols(), [&](auto width) -> Row<Eigen::Dynamic> {
-        const Row<width> by = divisors;
+        const auto by = row_of<width>(divisors, 0);
         Row<width> squares = Row<width>::Zero(table.cols());
         for (Index token = 0; token < table.rows(); ++token)
             squares += (row_of<width>(table, token) /= by).square();

@@ -41,6 +41,6 @@ std::vector<Trained> train_with_fault(std::span<const Trainee> bundle, const Opt
 
 const pathsweep::neural::Engine* pathsweep_neural_engine() {
     using namespace pathsweep::neural;
-    static const Engine kEngine{.train = train_with_fault, .encode = real_engine().encode};
-    return &kEngine;
+    static const Engine faulty{.train = train_with_fault, .encode = real_engine().encode};
+    return &faulty;
 }

@@ -56,8 +56,10 @@ template <class Arguments, class Start>
 void start_teams(const Arguments& arguments, const Start& start) {
     constexpr int kEach = kHoldsManyValues<Arguments> ? 1 : 4;  // four keep the memory busier
     const Index columns = arguments.extent().columns;
-    if (columns % (16 * kEach) == 0) return start(Teams<Lanes<16, kEach>, Arguments>{arguments});
-    if (columns % (4 * kEach) == 0) return start(Teams<Lanes<4, kEach>, Arguments>{arguments});
+    if (columns % Lanes<16, kEach>::kCount == 0)
+        return start(Teams<Lanes<16, kEach>, Arguments>{arguments});
+    if (columns % Lanes<4, kEach>::kCount == 0)
+        return start(Teams<Lanes<4, kEach>, Arguments>{arguments});
     start(Teams<Lanes<1, 1>, Arguments>{arguments});
 }
 
