@@ -38,7 +38,7 @@ void declare(options::Binder& section, Options& inference) {
          {"one-way", Rule::one_way},
          {"thresholded", Rule::thresholded},
          {"evidence", Rule::evidence}},
-        "Which moves become edges; auto is evidence for segment, otherwise thresholded");
+        "Which moves become edges; auto is evidence in a sweep and for segment, else thresholded");
     section.add("threshold", inference.threshold, "The weakest edge kept; the strongest is 1")
         .at_least(0)
         .at_most(1);

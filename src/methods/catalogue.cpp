@@ -28,6 +28,7 @@ constexpr std::array kCatalogue{
     Entry{"pca", make_pca},
     Entry{"w2v", make_w2v},
     Entry{"random", make_random},
+    Entry{"slices", make_slices},
     Entry{"oracle", make_oracle},
     Entry{"command", make_command},
     // clang-format on

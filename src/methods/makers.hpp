@@ -16,6 +16,7 @@ namespace pathsweep::methods {
 [[nodiscard]] std::unique_ptr<Method> make_pca();
 [[nodiscard]] std::unique_ptr<Method> make_random();
 [[nodiscard]] std::unique_ptr<Method> make_segment();
+[[nodiscard]] std::unique_ptr<Method> make_slices();
 [[nodiscard]] std::unique_ptr<Method> make_w2v();
 
 /// `first`, whose keys `method` has read, followed by segment's decoding of its stages.

@@ -13,6 +13,8 @@
 namespace pathsweep::metrics {
 namespace {
 
+constexpr const char* kTrueEdges = "truth_edges.csv";
+
 /// Gives stages their numbers as they come.
 class StageNames {
 public:
@@ -20,6 +22,10 @@ public:
         const std::string_view name = table.columns[column][row];
         if (name.empty())
             throw InputError(table.place(row), "a stage's name is empty", "name the stage");
+        return number(name);
+    }
+
+    int number(std::string_view name) {
         const auto known = numbers_.find(name);
         return known != numbers_.end() ? known->second
                                        : numbers_.emplace(name, size()).first->second;
@@ -85,6 +91,22 @@ std::vector<Edge> read_edges(const std::filesystem::path& path,
     return edges;
 }
 
+/// Reads the edges, and numbers the stages of both `stages` and the result by their names.
+Pathway settle_pathway(Labels& stages, StageNames names, const std::filesystem::path& edges_file,
+                       const std::filesystem::path& labels_file) {
+    std::vector<Edge> edges;
+    if (!edges_file.empty()) edges = read_edges(edges_file, labels_file, names);
+    const Labels ranks = names.ranks();
+    for (std::int32_t& stage : stages) stage = ranks[stage];
+    Pathway pathway{.stage_count = names.size()};
+    std::set<std::pair<int, int>> pairs;
+    for (const Edge& edge : edges) pairs.emplace(ranks[edge.from], ranks[edge.to]);
+    for (const auto& [from, to] : pairs) {
+        if (from != to) pathway.edges.push_back({from, to});
+    }
+    return pathway;
+}
+
 void require_rows_in(const Labelling& other, const Labelling& own) {
     for (std::size_t at = 0; at < own.rows.size(); ++at) {
         if (std::ranges::binary_search(other.rows, own.rows[at])) continue;
@@ -113,17 +135,23 @@ Labelling read_labelling(const std::filesystem::path& labels_file,
         throw InputError(labels_file.string(), "it has no rows", "give a stage for every event");
     }
     sort_by_row(found);
-    const std::vector<Edge> edges = read_edges(edges_file, labels_file, names);
-
-    const Labels ranks = names.ranks();
-    for (std::int32_t& stage : found.stages) stage = ranks[stage];
-    found.pathway.stage_count = names.size();
-    std::set<std::pair<int, int>> pairs;
-    for (const Edge& edge : edges) pairs.emplace(ranks[edge.from], ranks[edge.to]);
-    for (const auto& [from, to] : pairs) {
-        if (from != to) found.pathway.edges.push_back({from, to});
-    }
+    found.pathway = settle_pathway(found.stages, std::move(names), edges_file, labels_file);
     return found;
+}
+
+Labelling read_truth(const std::filesystem::path& folder) {
+    const std::filesystem::path edges = folder / kTrueEdges;
+    return read_labelling(folder / "truth.csv", exists(edges) ? edges : "");
+}
+
+Truth make_truth(const Labels& stages, const std::vector<std::string>& names,
+                 const std::filesystem::path& folder, const std::filesystem::path& source) {
+    StageNames used;
+    Truth truth;
+    for (const std::int32_t stage : stages) truth.stages.push_back(used.number(names[stage]));
+    truth.pathway = settle_pathway(truth.stages, std::move(used),
+                                   folder.empty() ? folder : folder / kTrueEdges, source);
+    return truth;
 }
 
 void require_same_rows(const Labelling& truth, const Labelling& result) {

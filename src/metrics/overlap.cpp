@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "metrics/assignment.hpp"
+
 namespace pathsweep::metrics {
 
 std::vector<Overlap> overlaps(const Labels& first, const Labels& second) {
@@ -34,6 +36,27 @@ std::vector<Overlap> overlaps(const Labels& first, const Labels& second) {
         }
     }
     return cells;
+}
+
+std::vector<int> match_stages(const Labels& truth, const Labels& found) {
+    // The assignment wants no more rows than columns.
+    const bool truth_in_rows = stage_count(truth) <= stage_count(found);
+    const Labels& in_rows = truth_in_rows ? truth : found;
+    const Labels& in_columns = truth_in_rows ? found : truth;
+    const int rows = stage_count(in_rows);
+    const std::size_t columns = stage_count(in_columns);
+    std::vector<int> shared(rows * columns);
+    for (const Overlap& cell : overlaps(in_rows, in_columns)) {
+        shared[cell.first * columns + cell.second] = static_cast<int>(cell.events);
+    }
+    const Assignment best = best_assignment(shared, rows, static_cast<int>(columns));
+    std::vector<int> partners(stage_count(found), kUnmatched);
+    for (int row = 0; row < rows; ++row) {
+        const int column = best.column_of_row[row];
+        if (shared[row * columns + column] == 0) continue;
+        partners[truth_in_rows ? column : row] = truth_in_rows ? row : column;
+    }
+    return partners;
 }
 
 }  // namespace pathsweep::metrics

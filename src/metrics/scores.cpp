@@ -5,7 +5,6 @@
 #include <map>
 #include <stdexcept>
 
-#include "metrics/assignment.hpp"
 #include "metrics/digraph.hpp"
 #include "metrics/overlap.hpp"
 
@@ -46,21 +45,6 @@ double dot(const std::map<Colour, double>& first, const std::map<Colour, double>
     return sum;
 }
 
-/// The edges that two pathways share once their stages are matched. `first` has no more stages.
-int matched_edges(const Digraph& first, const Labels& first_stages, const Digraph& second,
-                  const Labels& second_stages) {
-    const std::size_t columns = second.size();
-    std::vector<int> shared(first.size() * columns);
-    for (const Overlap& cell : overlaps(first_stages, second_stages)) {
-        shared[cell.first * columns + cell.second] = static_cast<int>(cell.events);
-    }
-    std::vector<int> image = best_assignment(shared, first.size(), second.size()).column_of_row;
-    for (std::size_t stage = 0; stage < image.size(); ++stage) {
-        if (shared[stage * columns + image[stage]] == 0) image[stage] = -1;
-    }
-    return kept_edges(first, second, image);
-}
-
 }  // namespace
 
 double wl_kernel(const Pathway& first, const Pathway& second) {
@@ -78,10 +62,9 @@ double edge_f1(const Truth& truth, const Labels& stages, const Pathway& pathway)
         throw std::invalid_argument("an event's stage is no vertex of its pathway");
     }
     if (real.edge_count + found.edge_count == 0) return 1;
-    const int matched = real.size() <= found.size()
-                            ? matched_edges(real, truth.stages, found, stages)
-                            : matched_edges(found, stages, real, truth.stages);
-    return 2.0 * matched / (real.edge_count + found.edge_count);
+    std::vector<int> partners = match_stages(truth.stages, stages);
+    partners.resize(found.size(), kUnmatched);
+    return 2.0 * kept_edges(found, real, partners) / (real.edge_count + found.edge_count);
 }
 
 Truth reversed(Truth truth) {
@@ -92,6 +75,7 @@ Truth reversed(Truth truth) {
 }
 
 Scores score(const Truth& truth, const Labels& stages, const Pathway& pathway) {
+    if (truth.pathway.edges.empty()) return {.ami = ami(truth.stages, stages)};
     const EditDistance distance = edit_distance(truth.pathway, pathway);
     const double edits = distance.edits;
     return {.ami = ami(truth.stages, stages),

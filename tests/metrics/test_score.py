@@ -3,6 +3,8 @@
 import csv
 import json
 from collections import Counter
+from functools import cache
+from itertools import groupby
 
 import networkx as nx
 import numpy as np
@@ -79,6 +81,63 @@ def test_graph_scores_match_networkx_and_plain_versions(score, seed):
     assert scores["ged_norm"] == scores["ged"] / len(real)
     assert scores["wlgk"] == pytest.approx(cosine(colours(real), colours(found)))
     assert scores["edge_f1"] == pytest.approx(2 * shared / (real.size() + found.size()))
+
+
+def segments(stages):
+    runs = groupby(enumerate(stages), key=lambda pair: pair[1])
+    return [(stage, {event for event, _ in run}) for stage, run in runs]
+
+
+@cache
+def levenshtein(first, second):
+    if not first or not second:
+        return len(first) + len(second)
+    replaced = levenshtein(first[1:], second[1:]) + (first[0] != second[0])
+    return min(replaced, levenshtein(first[1:], second) + 1, levenshtein(first, second[1:]) + 1)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_matched_scores_match_plain_versions(pathsweep, tmp_path, seed):
+    random = np.random.default_rng(seed)
+    truth = np.repeat(random.integers(4, size=300), random.integers(1, 7, size=300))
+    count = 3 + seed % 4
+    shifted = random.permutation(6)[np.roll(truth, seed % 2)] % count
+    found = np.where(random.random(len(truth)) < 0.85, shifted, random.integers(count, size=len(truth)))
+    patients = np.sort(random.integers(60, size=len(truth)))
+    rows, columns = linear_sum_assignment(-contingency_matrix(truth, found))
+    match = dict(zip(columns, rows, strict=True))
+    renamed = np.array([match.get(stage, 10 + stage) for stage in found])
+    hits, total, edits = 0, 0, []
+    for patient in set(patients):
+        real, ours = (segments(side[patients == patient]) for side in (truth, renamed))
+        total += len(real) + len(ours)
+        names = [tuple(stage for stage, _ in side) for side in (real, ours)]
+        edits.append(1 - levenshtein(*names) / max(len(real), len(ours)))
+        for stage, events in ours:
+            hit = [s for s in real if s[0] == stage and len(s[1] & events) / len(s[1] | events) >= 0.5]
+            hits += bool(hit)
+            real = [segment for segment in real if segment not in hit[:1]]
+
+    # Odd seeds shuffle the file, whose order only its times then give.
+    order = random.permutation(len(truth)) if seed % 2 else np.arange(len(truth))
+    if seed % 2:
+        events = [(patients[event], event, "x") for event in order]
+        write_csv(tmp_path / "events.csv", ["patient", "time", "code"], events)
+    write_csv(tmp_path / "truth.csv", ["row", "stage"], enumerate(truth[order], 1))
+    labels = [(row, patients[event], found[event]) for row, event in enumerate(order, 1)]
+    write_csv(tmp_path / "private" / "labels.csv", ["row", "patient", "stage"], labels)
+    write_csv(tmp_path / "edges.csv", ["from", "to"], [])
+    scores = json.loads(pathsweep("score", tmp_path, tmp_path).stdout)
+    assert scores["accuracy"] == pytest.approx(np.mean(renamed == truth))
+    assert scores["segment_f1"] == pytest.approx(2 * hits / total)
+    assert scores["edit"] == pytest.approx(np.mean(edits))
+
+
+def test_a_score_that_cannot_be_had_is_null(score):
+    scores = score([0, 0, 1], ["a", "b", "b"], [], [("a", "b")])
+    absent = {key for key, value in scores.items() if value is None}
+    assert absent == {"ged", "ged_norm", "wlgk", "edge_f1", "segment_f1", "edit"}
+    assert scores["accuracy"] == pytest.approx(2 / 3)
 
 
 def test_names_are_text_and_rows_match_in_any_order(score):

@@ -162,7 +162,7 @@ def test_a_truth_follows_its_rows_and_an_edited_file_runs_again(pathsweep, tmp_p
     truth.assign(stage=truth["stage"].to_numpy()[order]).to_csv(tmp_path / "truth.csv", index=False)
     (tmp_path / "truth_edges.csv").write_text((records / "truth_edges.csv").read_text())
     job = '[data]\nsource = "table"\npath = "events.csv"\ntruth = "."\n[[method]]\nname = "hmm"'
-    sweep = Sweep(pathsweep, tmp_path, job)
+    sweep = Sweep(pathsweep, tmp_path, "table.floors = false\n" + job)
     sweep.run("run.stage_count=given")
     assert np.array_equal(sweep.array("true_labels", 0)[:, 0], truth["stage"])
     assert np.array_equal(order[sweep.array("input_rows", 0)[:, 0] - 1], np.arange(len(order)))
@@ -180,6 +180,44 @@ def test_a_truth_follows_its_rows_and_an_edited_file_runs_again(pathsweep, tmp_p
     assert "(1 ran now)" in sweep.run("run.stage_count=given")
     events[1:].to_csv(tmp_path / "events.csv", index=False)
     assert "belongs with data.path" in sweep.run(status=2)
+
+
+def test_all_methods_get_one_edge_rule_and_the_store_names_it(pathsweep, tmp_path):
+    job = 'data.patients = 200\nsweep."method.name" = ["segment", "oracle"]\nsweep.seed = [1, 2]'
+    sweep = Sweep(pathsweep, tmp_path, job)
+    sweep.run()
+    assert set(sweep.tasks()["graph.rule"]) == {"evidence"}
+    assert "(0 ran now)" in sweep.run("graph.rule=evidence")
+    assert "(4 ran now)" in sweep.run("graph.rule=thresholded")
+    assert set(sweep.tasks()["graph.rule"]) == {"thresholded"}
+
+
+def test_a_truth_column_is_hidden_from_methods_and_brings_floors(pathsweep, tmp_path, records):
+    events, truth = (pd.read_csv(records / name) for name in ("events.csv", "truth.csv"))
+    marked = events.assign(Phase="phase " + truth["stage"].astype(str))
+    marked.sample(frac=1, random_state=1).to_csv(tmp_path / "marked.csv", index=False)
+    job = 'data = {source = "table", path = "marked.csv", truth_column = "phase"}\n[[method]]\n'
+    sweep = Sweep(pathsweep, tmp_path, job + 'name = "command"\ncommand = ["./method.sh"]')
+    with (tmp_path / "method.sh").open("a") as script:
+        script.write('cp "$2" seen.csv')
+    sweep.run()
+    assert list(pd.read_csv(tmp_path / "seen.csv")) == ["row", "patient", "time", "code"]
+    assert np.array_equal(sweep.array("true_labels", 0)[:, 0], truth["stage"])
+    tasks = sweep.table("--tasks").set_index("method")
+    assert tasks[["ged_norm", "wlgk"]].isna().all(axis=None)
+    by_patient = events.groupby("patient")["code"]
+    slices = 3 * (by_patient.cumcount() + 0.5) // by_patient.transform("size")
+    for floor, labels in [("equal slices", slices)]:
+        expected = adjusted_mutual_info_score(truth["stage"], labels)
+        assert tasks["ami"][floor] == pytest.approx(expected, abs=1e-9)
+
+    assert "methods would see" in sweep.run("data.code=Phase", status=2)
+    (tmp_path / "truth_edges.csv").write_text("from,to\nphase 0,phase 1\n")
+    sweep.run(f"data.truth={tmp_path}")
+    assert sweep.array("true_edges", 0).tolist() == [[0, 1]]
+    marked.loc[4, "Phase"] = None
+    marked.to_csv(tmp_path / "marked.csv", index=False)
+    assert "row 5 has no stage" in sweep.run(status=2)
 
 
 def test_generated_encounters_need_no_private_store(pathsweep, tmp_path):

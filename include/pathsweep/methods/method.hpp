@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <stop_token>
@@ -31,6 +33,16 @@ struct TrainingOutcome {
     std::string failure;
 };
 
+/// What a sweep lends to a method that runs a program of the user's.
+struct Workplace {
+    /// A folder that outlasts a stopped run. It may not exist yet. Empty where there is none.
+    std::filesystem::path checkpoints;
+    /// The rank's number among those of its machine, which picks its GPU. Empty to use none.
+    std::optional<int> gpu_slot = 0;
+    /// Gets all that the program prints. It may be empty.
+    std::function<void(std::string_view)> log;
+};
+
 struct Context {
     std::uint64_t seed = 0;
     std::optional<int> stage_count;  ///< set only where the user allows methods to know it
@@ -46,6 +58,8 @@ struct Context {
     /// For apply(): the version of the method that fitted a saved model, which may be an earlier
     /// one. It is empty for a model that this process has fitted.
     std::string model_version;
+
+    Workplace workplace;
 
     // For a method that has a Training; others ignore them.
     Device device;
@@ -109,6 +123,12 @@ struct Traits {
     /// Null for a method that only has fit(). It lives as long as the method.
     const Training* training = nullptr;
     bool needs_generator = false;
+    /// For a floor: a sweep gives it the true number of stages even where methods do not get it.
+    bool always_told_stage_count = false;
+    bool runs_program = false;      ///< it makes use of Context::workplace
+    bool program_uses_gpu = false;  ///< so a rank runs one such task at a time
+    /// The scripts that it runs, by name, as they were when it was bound. A store keeps them.
+    std::map<std::string, std::string> files;
     /// Why these settings are less than the published budget; empty where they are not.
     std::string reduced_budget;
 };

@@ -1,23 +1,42 @@
 #pragma once
 
+#include <cmath>
+#include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "pathsweep/core/pathway.hpp"
 
 /// Scores against a known truth (docs/scores.md).
 namespace pathsweep::metrics {
 
+/// A truth without edges says nothing about the graph, and then the graph's scores are NaN.
 struct Scores {
     double ami = 0;
-    double ged = 0;
+    double ged = NAN;
     bool ged_is_exact = true;  ///< otherwise `ged` and `ged_norm` are upper bounds
-    double ged_norm = 0;       ///< `ged` over the number of true stages
-    double wlgk = 0;
-    double edge_f1 = 0;
+    double ged_norm = NAN;     ///< `ged` over the number of true stages
+    double wlgk = NAN;
+    double edge_f1 = NAN;
 };
 
 /// Every stage of a pathway is a vertex, with or without edges. Weights are ignored.
 [[nodiscard]] Scores score(const Truth& truth, const Labels& stages, const Pathway& pathway);
+
+/// Scores of the labels once stages are matched one to one with true stages by their shared events.
+/// A segment is a longest run of one record's events in one stage. All are best at 1.
+struct MatchedScores {
+    double accuracy = 0;    ///< the share of events that are in their true stage
+    double segment_f1 = 0;  ///< a segment is found where intersection over union is at least 0.5
+    double edit = 0;        ///< one less the normalised Levenshtein distance of a record's segments
+};
+
+/// Record r has the events from offsets[r] up to offsets[r + 1]. There is at least one event.
+[[nodiscard]] MatchedScores matched_scores(const Labels& truth, const Labels& stages,
+                                           std::span<const std::size_t> offsets);
+
+/// MatchedScores::accuracy alone, which needs no records.
+[[nodiscard]] double accuracy(const Labels& truth, const Labels& stages);
 
 /// Every edge turned round. score(reversed(truth), ...) is the reversed-truth diagnostic.
 [[nodiscard]] Truth reversed(Truth truth);

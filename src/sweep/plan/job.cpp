@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <map>
 #include <set>
 
 #include "pathsweep/core/digest.hpp"
+#include "pathsweep/methods/catalogue.hpp"
 #include "pathsweep/metrics/codes.hpp"
 #include "pathsweep/store/bytes.hpp"
 #include "pathsweep/tables/published.hpp"
@@ -25,6 +27,28 @@ using options::Settings;
 
 /// Part of every id. Change it when a generator, clustering, graph inference or a score changes.
 constexpr std::string_view kRunnerVersion = "1";
+
+/// Methods that learn nothing, with their labels. A score means little until it is above theirs.
+constexpr std::array<std::pair<const char*, const char*>, 2> kFloors{
+    {{"codes", "each code a stage"}, {"slices", "equal slices"}}};
+
+std::vector<Declaration> with_rule(std::vector<Declaration> declared, const std::string& rule) {
+    std::ranges::find(declared, "graph.rule", &Declaration::key)->value = {rule};
+    return declared;
+}
+
+/// Records the edge rule that is used, in the place of "auto".
+void resolve_run(RunVariant& run, const std::vector<Declaration>& declared, bool has_threshold) {
+    const auto under = [&](Variant& variant, const std::vector<Declaration>& keys) {
+        resolve(variant, keys, kRunnerVersion,
+                {"graph.", "reference.", "run.reversed_truth", "run.keep_embeddings"});
+    };
+    const bool by_evidence = run.graph.rule == graph::Rule::evidence;
+    under(run, by_evidence ? with_rule(declared, "evidence") : declared);
+    Variant as_own;
+    under(as_own, with_rule(declared, "auto"));
+    run.identity_under_own_rule = has_threshold ? run.identity : as_own.identity;
+}
 
 /// Where the key that decides which others exist is an axis, each may suit only some of its values.
 std::set<std::string> keys_if_swept(const Grid& grid, const std::string& chooser) {
@@ -58,9 +82,10 @@ public:
         for (const auto& axis : grid.axes) plan_.job.axes.push_back(axis.first);
 
         read_seeds(grid.extract("seed"));
-        read_published(grid.extract("table"));
+        read_table_keys(grid.extract("table"));
         read_data(grid.extract("data"));
         read_methods(std::move(file.methods), grid.extract("method"));
+        add_floors();
         read_runs(grid);
         check_truth_is_there();
         problems_.throw_if_any();
@@ -105,12 +130,14 @@ private:
         });
     }
 
-    void read_published(const Grid& grid) {
+    void read_table_keys(const Grid& grid) {
         bind_each(grid, [&](Binder& binder) {
-            const std::filesystem::path file = declare_published(binder);
+            const TableKeys keys = declare_table(binder);
             binder.finish();
+            wants_floors_ = keys.floors;
 #ifndef PATHSWEEP_SYNTHETIC_ONLY  // it reads no CSV, but must run the jobs that name such a file
-            if (!file.empty()) plan_.job.published = tables::read_published(file);
+            if (!keys.published.empty())
+                plan_.job.published = tables::read_published(keys.published);
 #endif
         });
     }
@@ -200,6 +227,26 @@ private:
         binding.report_unused("methods", problems_);
     }
 
+    void add_floors() {
+        const auto gives_stages = [](const MethodVariant& variant) { return !variant.automaton; };
+        if (!wants_floors_ || std::ranges::none_of(plan_.data, &DataVariant::is_labelled) ||
+            std::ranges::none_of(plan_.methods, gives_stages)) {
+            return;
+        }
+        for (const auto& [name, label] : kFloors) {
+            if (std::ranges::count(methods::method_names(), name) == 0) continue;
+            MethodVariant floor;
+            Binder binder = Binder().section("method");
+            bind_variant(binder, floor, name);
+            declare_label(binder, floor.label = label);
+            resolve(floor, binder.declarations(), floor.traits.version, {"method.cluster."});
+            if (std::ranges::count(plan_.methods, floor.identity, &Variant::identity) == 0 &&
+                !label_owners_.contains(label)) {
+                plan_.methods.push_back(std::move(floor));
+            }
+        }
+    }
+
     void read_runs(const Grid& grid) {
         const std::set<std::string> keys = grid.keys();
         const bool has_reference = std::ranges::any_of(
@@ -219,8 +266,7 @@ private:
             const std::vector<Declaration> declared = binder.declarations();
             declare_seed(binder);  // so that a misspelling of it gets its hint
             binder.finish();
-            resolve(run, declared, kRunnerVersion,
-                    {"graph.", "reference.", "run.reversed_truth", "run.keep_embeddings"});
+            resolve_run(run, declared, binder.given("graph.threshold") != nullptr);
             if (!is_new(run)) return;
             if (!plan_.runs.empty() && run.layout != plan_.layout()) {
                 throw InputError(plan_.job.file + ": sweep",
@@ -232,6 +278,7 @@ private:
                 const Input& input = input_for(reference, of_reference.identity);
                 run.reference_frequencies = metrics::rank_frequencies(input.events.categorical[0]);
                 run.identity += input.digest;
+                run.identity_under_own_rule += input.digest;
             }
             if (run.stage_count_given) {
                 stage_count_place_ = binder.given("run.stage_count")->place + ": run.stage_count";
@@ -243,9 +290,9 @@ private:
     void check_truth_is_there() {
         if (!stage_count_place_.empty() &&
             !std::ranges::all_of(plan_.data, &DataVariant::has_truth)) {
-            problems_.add({stage_count_place_,
-                           "\"given\" needs a truth, and these records have none",
-                           "set it to \"unknown\", or name a folder in data.truth"});
+            problems_.add(
+                {stage_count_place_, "\"given\" needs a truth, and these records have none",
+                 "set it to \"unknown\", or name a truth in data.truth_column or data.truth"});
         }
         if (std::ranges::none_of(plan_.data, &DataVariant::input)) return;
         for (const MethodVariant& variant : plan_.methods) {
@@ -275,6 +322,7 @@ private:
     boost::unordered_flat_set<std::string> seen_variants_;
     std::map<std::string, std::string> label_owners_;
     std::string stage_count_place_;
+    bool wants_floors_ = true;
 };
 
 }  // namespace

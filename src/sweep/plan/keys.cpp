@@ -14,10 +14,13 @@ std::int64_t declare_seed(Binder& binder) {
     return seed;
 }
 
-std::filesystem::path declare_published(Binder& binder) {
-    std::filesystem::path file;
-    binder.add("table.published", file, "A CSV file of figures that `table` prints beside ours");
-    return file;
+TableKeys declare_table(Binder& binder) {
+    TableKeys keys;
+    Binder table = binder.section("table");
+    table.add("published", keys.published, "A CSV file of figures that `table` prints beside ours");
+    table.add("floors", keys.floors,
+              "On labelled records, add the methods \"each code a stage\" and \"equal slices\"");
+    return keys;
 }
 
 void declare_run(Binder& binder, RunVariant& variant) {
@@ -44,6 +47,8 @@ void declare_run(Binder& binder, RunVariant& variant) {
         .no_effect_on_result();
     Binder graph = binder.section("graph");
     graph::declare(graph, variant.graph);
+    // With rules of their own, methods' graphs could not be compared.
+    variant.graph = variant.graph.for_method(graph::Rule::evidence);
 }
 
 void declare_label(Binder& method, std::string& label) {
@@ -61,7 +66,7 @@ void declare_keys(Binder& binder) {
     declare_label(method, variant.label);
     RunVariant run;
     declare_run(binder, run);
-    declare_published(binder);
+    declare_table(binder);
 }
 
 }  // namespace pathsweep::sweep

@@ -9,8 +9,13 @@
 // The keys that belong to a sweep itself.
 namespace pathsweep::sweep {
 
+struct TableKeys {
+    std::filesystem::path published;
+    bool floors = true;
+};
+
 std::int64_t declare_seed(options::Binder& binder);
-std::filesystem::path declare_published(options::Binder& binder);
+TableKeys declare_table(options::Binder& binder);
 void declare_run(options::Binder& binder, RunVariant& variant);
 void declare_label(options::Binder& method, std::string& label);
 

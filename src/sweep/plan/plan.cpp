@@ -38,11 +38,14 @@ void add_methods(store::Table& table, const Plan& plan) {
     const Choices choices = choices_of(plan, &Task::method);
     std::vector<store::Cell> labels;
     std::vector<store::Cell> budgets;
+    std::vector<store::Cell> versions;
     for (const MethodVariant& variant : plan.methods) {
         labels.emplace_back(variant.label);
+        versions.emplace_back(variant.traits.version);
         budgets.emplace_back(variant.traits.reduced_budget);
     }
     table.set_column("method", {labels, choices});
+    table.set_column("method.version", {versions, choices});
     table.set_column("reduced_budget", {budgets, choices});
     add_settings(table, plan.methods, choices);
 }
@@ -52,6 +55,11 @@ void add_methods(store::Table& table, const Plan& plan) {
 std::string_view seeding_mark(const Plan& plan, const Task& task) {
     return plan.data[task.data].input != nullptr && plan.methods[task.method].method ? " itself"
                                                                                      : "";
+}
+
+/// Likewise, stores may hold graph scores against a truth that has no graph.
+std::string_view graph_mark(const DataVariant& data) {
+    return data.is_labelled() && data.input->truth.pathway.edges.empty() ? " without a graph" : "";
 }
 
 }  // namespace
@@ -83,9 +91,13 @@ std::uint64_t Plan::method_seed(const Task& task) const {
 }
 
 std::string Plan::id(const Task& task) const {
-    return digest(fmt::format(FMT_COMPILE("{} {} {} {}{}"), data[task.data].identity,
-                              methods[task.method].identity, runs[task.run].identity, task.seed,
-                              seeding_mark(*this, task)));
+    const MethodVariant& method = methods[task.method];
+    const RunVariant& run = runs[task.run];
+    const bool is_own_rule = run.graph.rule == method.traits.edge_rule;
+    return digest(fmt::format(FMT_COMPILE("{} {} {} {}{}{}"), data[task.data].identity,
+                              method.identity,
+                              is_own_rule ? run.identity_under_own_rule : run.identity, task.seed,
+                              seeding_mark(*this, task), graph_mark(data[task.data])));
 }
 
 std::string Plan::fit_id(const Task& task) const {

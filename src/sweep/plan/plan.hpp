@@ -21,6 +21,7 @@ struct DataVariant : Variant {
     SourceOptions source;
     const Input* input = nullptr;  ///< null for synthetic records
 
+    [[nodiscard]] bool is_labelled() const { return input != nullptr && has_truth(); }
     [[nodiscard]] bool has_truth() const {
         return input == nullptr || !input->truth.stages.empty();
     }
@@ -50,7 +51,10 @@ struct RunVariant : Variant {
     bool reversed_truth = false;
     bool keep_embeddings = false;
     Layout layout;
-    graph::Options graph;
+    graph::Options graph;  ///< its rule is never automatic
+    /// The identity for a method whose own edge rule this is, since ids spell that as
+    /// "auto" (docs/store.md).
+    std::string identity_under_own_rule;
     std::vector<double> reference_frequencies;
 };
 

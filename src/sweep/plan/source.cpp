@@ -15,8 +15,7 @@ namespace {
 
 /// In the order of `events`. It may also cover rows that the reader left out.
 Truth read_truth(const std::filesystem::path& folder, const EventLog& events, std::size_t rows) {
-    const metrics::Labelling given =
-        metrics::read_labelling(folder / "truth.csv", folder / "truth_edges.csv");
+    const metrics::Labelling given = metrics::read_truth(folder);
     const auto refuse = [&](const std::string& cause) {
         return InputError(given.labels_file.string(), cause,
                           "set data.truth to the folder that belongs with data.path");
@@ -34,6 +33,38 @@ Truth read_truth(const std::filesystem::path& folder, const EventLog& events, st
         truth.stages.push_back(given.stages[found - given.rows.begin()]);
     }
     return truth;
+}
+
+/// The column is read in a pass of its own, so that it never enters the log that methods get.
+Truth read_truth_column(const SourceOptions& source, const EventLog& events, int threads) {
+    records::Options columns = source.columns;
+    columns.code = {source.truth_column};
+    columns.numeric.clear();
+    columns.title = columns.group = "";
+    const EventLog marked = records::read_events(source.path, columns, threads).events;
+    const CategoricalVariable& stages = marked.categorical[0];
+    const std::string place = source.path.string() + ": data.truth_column";
+    if (std::ranges::count(events.categorical, stages.name, &CategoricalVariable::name) +
+            std::ranges::count(events.numeric, stages.name, &NumericVariable::name) >
+        0) {
+        throw InputError(place,
+                         fmt::format("methods would see {:?} among the variables", stages.name),
+                         "name other columns in data.code and data.numeric");
+    }
+    Labels of_row(std::max(std::ranges::max(marked.rows), std::ranges::max(events.rows)) + 1,
+                  kMissingCode);
+    for (std::size_t event = 0; event < marked.event_count(); ++event) {
+        of_row[marked.rows[event]] = stages.codes[event];
+    }
+    Labels labels;
+    for (const std::int64_t row : events.rows) {
+        if (of_row[row] == kMissingCode) {
+            throw InputError(place, fmt::format("row {} has no stage in {:?}", row, stages.name),
+                             "give every event a stage, or remove the rows that have none");
+        }
+        labels.push_back(of_row[row]);
+    }
+    return metrics::make_truth(labels, stages.vocabulary, source.truth, source.path);
 }
 
 }  // namespace
@@ -54,7 +85,9 @@ void declare(options::Binder& section, SourceOptions& source) {
         section.add("seed", source.encounters_seed, "Draws the encounters").at_least(0);
     } else {
         section.add("path", source.path, "The file of events, or a folder that `generate` wrote");
-        section.add("truth", source.truth, "A folder with truth.csv and truth_edges.csv, if any");
+        section.add("truth", source.truth, "A folder with truth.csv, truth_edges.csv or both");
+        section.add("truth_column", source.truth_column,
+                    "The column with each event's true stage, which no method sees");
         if (std::error_code unreadable; is_regular_file(source.path / "truth.csv", unreadable)) {
             if (source.truth.empty()) source.truth = source.path;
             source.path /= "events.csv";
@@ -86,8 +119,11 @@ Input read_input(const SourceOptions& source, int threads, const Say& say) {
             say(fmt::format("{}: {}\n", source.path.string(), line));
         }
         take(records);
-        if (!source.truth.empty())
+        if (!source.truth_column.empty()) {
+            input.truth = read_truth_column(source, input.events, threads);
+        } else if (!source.truth.empty()) {
             input.truth = read_truth(source.truth, input.events, records.quality.rows);
+        }
     }
     store::ByteWriter content;
     required_fields(content, input.events);

@@ -47,6 +47,7 @@ struct SourceOptions {
     synthetic::Options generator;
     std::filesystem::path path;
     std::filesystem::path truth;
+    std::string truth_column;
     records::Options columns;
     mimic::Options cohort;
     synthetic::EncounterOptions encounters;

@@ -73,6 +73,7 @@ void add_moves(Result& result, const Pathway& moves) {
 }
 
 void add_graph_scores(Result& result, const std::string& prefix, const metrics::Scores& scores) {
+    if (std::isnan(scores.ged)) return;
     result.cells[prefix + "ged"] = scores.ged;
     result.cells[prefix + "ged_exact"] = scores.ged_is_exact ? 1.0 : 0.0;
     result.cells[prefix + "ged_norm"] = scores.ged_norm;
@@ -95,7 +96,9 @@ SharedFit::SharedFit(const Plan& plan, std::span<const std::uint32_t> tasks, int
     frequencies_ = metrics::rank_frequencies(events_->categorical[0]);
 
     context_ = {.seed = plan.method_seed(task), .threads = threads};
-    if (run.stage_count_given) context_.stage_count = truth_->pathway.stage_count;
+    if (truth_ != nullptr && (run.stage_count_given || method_.traits().always_told_stage_count)) {
+        context_.stage_count = truth_->pathway.stage_count;
+    }
     if (method_.traits().needs_generator) context_.generator = &drawn_.model;
     fitting_.emplace(*events_, choose_held_out(run.held_out, context_.seed));
     own_fit_seconds_ = watch.seconds();
@@ -184,6 +187,8 @@ void SharedFit::cluster(std::uint32_t method) {
 void SharedFit::describe_records(const Task& task, Result& result) const {
     result.cells["patients"] = static_cast<double>(events_->patient_count());
     result.cells["events"] = static_cast<double>(events_->event_count());
+    result.arrays["record_starts"] =
+        array_of<std::int32_t>(std::span(events_->offsets).first(events_->patient_count()));
     result.arrays["code_frequencies"] = array_of<float>(frequencies_);
     if (plan_.data[task.data].input != nullptr) {
         result.arrays["input_rows"] = array_of<std::int32_t>(events_->rows);
@@ -212,7 +217,12 @@ void SharedFit::score_against_truth(const RunVariant& run, const Pathway& pathwa
                                     Result& result) const {
     const metrics::Scores scores = metrics::score(*truth_, stages_.labels, pathway);
     result.cells["ami"] = scores.ami;
-    result.cells["edge_f1"] = scores.edge_f1;
+    const metrics::MatchedScores matched =
+        metrics::matched_scores(truth_->stages, stages_.labels, events_->offsets);
+    result.cells["accuracy"] = matched.accuracy;
+    result.cells["segment_f1"] = matched.segment_f1;
+    result.cells["edit"] = matched.edit;
+    if (!std::isnan(scores.edge_f1)) result.cells["edge_f1"] = scores.edge_f1;
     add_graph_scores(result, "", scores);
     if (run.reversed_truth) {
         add_graph_scores(result, "reversed_",
@@ -220,7 +230,7 @@ void SharedFit::score_against_truth(const RunVariant& run, const Pathway& pathwa
     }
     result.cells["true_stages"] = static_cast<double>(truth_->pathway.stage_count);
     result.arrays["true_labels"] = {truth_->stages};
-    result.arrays["true_edges"] = array_of(truth_->pathway);
+    if (!truth_->pathway.edges.empty()) result.arrays["true_edges"] = array_of(truth_->pathway);
 }
 
 }  // namespace pathsweep::sweep
