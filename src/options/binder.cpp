@@ -149,6 +149,7 @@ Option Binder::add(std::string_view key, T& field, std::string_view help) {
     return {*state_, [&field, default_field] { field = default_field; }};
 }
 
+template Option Binder::add(std::string_view, Value&, std::string_view);
 template Option Binder::add(std::string_view, bool&, std::string_view);
 template Option Binder::add(std::string_view, int&, std::string_view);
 template Option Binder::add(std::string_view, std::int64_t&, std::string_view);
@@ -162,6 +163,14 @@ template Option Binder::add(std::string_view, std::vector<std::string>&, std::st
 const Setting* Binder::given(std::string_view key) const {
     const auto found = state_->given.find(prefix_ + std::string(key));
     return found == state_->given.end() ? nullptr : &found->second;
+}
+
+std::vector<std::string> Binder::given_keys() const {
+    std::vector<std::string> keys;
+    for (const auto& [key, setting] : state_->given) {
+        if (key.starts_with(prefix_)) keys.push_back(key.substr(prefix_.size()));
+    }
+    return keys;
 }
 
 void Binder::reject(std::string_view key, std::string cause, std::string remedy) {

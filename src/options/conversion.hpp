@@ -39,6 +39,8 @@ Value to_value(const T& field) {
         Value::List list;
         for (const auto& element : field) list.push_back(to_value(element));
         return {list};
+    } else if constexpr (std::is_same_v<T, Value>) {
+        return field;
     } else if constexpr (std::is_same_v<T, int>) {
         return {std::int64_t{field}};
     } else if constexpr (std::is_same_v<T, std::filesystem::path>) {
@@ -76,6 +78,8 @@ std::optional<T> convert(const Setting& setting) {
         const auto text = convert<std::string>(setting);
         if (!text) return std::nullopt;
         return text->empty() ? T() : (setting.directory / *text).lexically_normal();
+    } else if constexpr (std::is_same_v<T, Value>) {
+        return setting.value;
     } else if constexpr (std::is_same_v<T, double>) {
         return to_number(setting.value);
     } else if constexpr (std::is_same_v<T, int>) {

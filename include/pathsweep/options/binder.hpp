@@ -65,7 +65,7 @@ public:
     [[nodiscard]] Binder section(std::string_view name) const;
 
     /// T is bool, int, std::int64_t, double, std::string, std::filesystem::path, or a std::vector
-    /// of int, double or std::string. One value stands for a list of one.
+    /// of int, double or std::string. One value stands for a list of one. A Value takes any.
     /// A relative path in a job file starts from that file's folder.
     template <class T>
     Option add(std::string_view key, T& field, std::string_view help);
@@ -89,6 +89,9 @@ public:
 
     /// What the user gave for the key, or null.
     [[nodiscard]] const Setting* given(std::string_view key) const;
+
+    /// The keys that the user gave in this section, without its name, for keys of their own choice.
+    [[nodiscard]] std::vector<std::string> given_keys() const;
 
     /// Reports a value that is impossible beside the others.
     void reject(std::string_view key, std::string cause, std::string remedy);

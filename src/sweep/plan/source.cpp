@@ -41,7 +41,7 @@ Truth read_truth_column(const SourceOptions& source, const EventLog& events, int
     columns.code = {source.truth_column};
     columns.numeric.clear();
     columns.title = columns.group = "";
-    const EventLog marked = records::read_events(source.path, columns, threads).events;
+    const EventLog marked = records::read_events(source.path, columns, {threads}).events;
     const CategoricalVariable& stages = marked.categorical[0];
     const std::string place = source.path.string() + ": data.truth_column";
     if (std::ranges::count(events.categorical, stages.name, &CategoricalVariable::name) +
