@@ -102,7 +102,9 @@ def test_matched_scores_match_plain_versions(pathsweep, tmp_path, seed):
     truth = np.repeat(random.integers(4, size=300), random.integers(1, 7, size=300))
     count = 3 + seed % 4
     shifted = random.permutation(6)[np.roll(truth, seed % 2)] % count
-    found = np.where(random.random(len(truth)) < 0.85, shifted, random.integers(count, size=len(truth)))
+    found = np.where(
+        random.random(len(truth)) < 0.85, shifted, random.integers(count, size=len(truth))
+    )
     patients = np.sort(random.integers(60, size=len(truth)))
     rows, columns = linear_sum_assignment(-contingency_matrix(truth, found))
     match = dict(zip(columns, rows, strict=True))
@@ -114,7 +116,9 @@ def test_matched_scores_match_plain_versions(pathsweep, tmp_path, seed):
         names = [tuple(stage for stage, _ in side) for side in (real, ours)]
         edits.append(1 - levenshtein(*names) / max(len(real), len(ours)))
         for stage, events in ours:
-            hit = [s for s in real if s[0] == stage and len(s[1] & events) / len(s[1] | events) >= 0.5]
+            hit = [
+                s for s in real if s[0] == stage and len(s[1] & events) / len(s[1] | events) >= 0.5
+            ]
             hits += bool(hit)
             real = [segment for segment in real if segment not in hit[:1]]
 
