@@ -5,6 +5,7 @@
 #include <functional>
 #include <limits>
 #include <numeric>
+#include <optional>
 #include <queue>
 #include <set>
 #include <utility>
@@ -74,16 +75,27 @@ private:
             costs[state] = std::log(1.0 * states[state].visits / states[state].endings);
             nearest.emplace(costs[state], state);
         }
-        while (!nearest.empty()) {
-            const auto [cost, state] = nearest.top();
-            nearest.pop();
+        // Most states lie on chains of one patient, along which the next state is the nearest. It
+        // is held here, and so never passes through the heap.
+        std::optional<Entry> next;
+        while (next || !nearest.empty()) {
+            if (!next) {
+                next = nearest.top();
+                nearest.pop();
+            }
+            const auto [cost, state] = *std::exchange(next, std::nullopt);
             if (cost > costs[state]) continue;
             for (const Index at : ways_into(state)) {
                 const Index from = transitions_[at].from;
-                const float longer = cost - std::log(automaton_.probability(transitions_[at]));
+                const double probability = automaton_.probability(transitions_[at]);
+                const float longer = probability == 1 ? cost : cost - std::log(probability);
                 if (longer >= costs[from]) continue;
                 onward_[from] = at;
-                nearest.emplace(costs[from] = longer, from);
+                if (next) nearest.push(*next);
+                next = {costs[from] = longer, from};
+            }
+            if (next && !nearest.empty() && nearest.top() < *next) {
+                nearest.push(*std::exchange(next, std::nullopt));
             }
         }
     }
@@ -177,7 +189,8 @@ std::vector<Index> select_readable(const Automaton& automaton, const std::vector
     std::vector<Index> states{0};
     std::vector<Index> reachable;
     bool has_end = false;
-    for (std::size_t next = 0; next < states.size(); ++next) {
+    const auto may_fit = [&] { return max_states == 0 || std::ssize(states) <= max_states; };
+    for (std::size_t next = 0; next < states.size() && may_fit(); ++next) {
         const Index state = states[next];
         has_end |= automaton.states[state].endings >= least_endings;
         for (Index at = automaton.first_out[state]; at < automaton.first_out[state + 1]; ++at) {
@@ -188,8 +201,8 @@ std::vector<Index> select_readable(const Automaton& automaton, const std::vector
             is_reached[to] = true;
         }
     }
-    if (max_states == 0 || (has_end && std::ssize(states) <= max_states &&
-                            reachable.size() <= kTransitionsAState * max_states)) {
+    if (max_states == 0 ||
+        (has_end && may_fit() && reachable.size() <= kTransitionsAState * max_states)) {
         std::ranges::sort(reachable);
         return reachable;
     }

@@ -62,10 +62,8 @@ Study fit(const records::Records& records, const Options& options, std::uint64_t
     parallel_for(found.parts.size(), control.threads, [&](std::size_t at) {
         control.throw_if_cancelled();
         Part& part = found.parts[at];
-        with_words_of(found, part, [&](const Words& words) {
-            part.learned = learn(words, options.learning);
-            part.pruned = prune(part.learned, words, options.pruning, 1);
-        });
+        with_words_of(found, part,
+                      [&](const Words& words) { part.learned = learn(words, options.learning); });
     });
 
     if (options.symbols.stages.empty() &&

@@ -65,6 +65,9 @@ void round_counts(automata::Automaton& automaton, const Rule& rule) {
 /// From the counts as they are shown.
 void add_probabilities(ShownAutomaton& shown, const Rule& rule) {
     const automata::Automaton& automaton = shown.automaton;
+    shown.ending_probabilities.reserve(automaton.states.size());
+    shown.undrawn_shares.reserve(automaton.states.size());
+    shown.probabilities.reserve(automaton.transitions.size());
     for (std::size_t number = 0; number < automaton.states.size(); ++number) {
         const automata::State& state = automaton.states[number];
         shown.ending_probabilities.push_back(rule.share(state.endings, state.visits));
@@ -91,7 +94,7 @@ void add_coverage(const Pruned& pruned, const Rule& rule, ShownAutomaton& shown)
 }
 
 ShownAutomaton show(const Study& study, const Part& part, double tick, const Rule& rule) {
-    Pruned pruned = rule.is_exact() ? part.pruned : prune(study, part, rule.min_cell);
+    Pruned pruned = prune(study, part, rule.min_cell);
     const auto is_allowed = [&](const auto& place) { return rule.allows(place.patients); };
     const auto reaches_target = [&](std::size_t member) {
         return study.cohort.trajectories[member].target != kNone;
@@ -116,6 +119,7 @@ ShownAutomaton show(const Study& study, const Part& part, double tick, const Rul
     }
     add_probabilities(shown, rule);
     add_coverage(pruned, rule, shown);
+    shown.median_gaps.reserve(pruned.median_gaps.size());
     for (const float gap : pruned.median_gaps) {
         shown.median_gaps.push_back(rule.gap(gap, tick, study.time_scale));
     }
@@ -183,7 +187,7 @@ std::vector<std::string> notes_on(const Study& study, const AutomataSummary& sum
     return notes;
 }
 
-AutomataSummary summarise(const Study& study, double tick, const Rule& rule, int threads) {
+AutomataSummary summarise(const Study& study, std::vector<ShownAutomaton> parts, const Rule& rule) {
     AutomataSummary summary{
         .edition = rule.edition(),
         .options = study.options,
@@ -198,14 +202,9 @@ AutomataSummary summarise(const Study& study, double tick, const Rule& rule, int
         summary.titles.push_back(is_shown && rule.allows(patients) ? title : summary.names.back());
     }
 
-    std::vector<const Part*> parts;
-    for (const Part& part : study.parts) {
-        if (rule.allows(part.members.size())) parts.push_back(&part);
-    }
-    summary.parts.resize(parts.size());
-    parallel_for(parts.size(), threads,
-                 [&](std::size_t at) { summary.parts[at] = show(study, *parts[at], tick, rule); });
-    if (!parts.empty()) {
+    std::erase_if(parts, [](const ShownAutomaton& part) { return part.patients == 0; });
+    summary.parts = std::move(parts);
+    if (!summary.parts.empty()) {
         summary.groups = study.groups.sizes.size();
         summary.bic = show_bic(study.groups, rule);
     }
@@ -217,10 +216,17 @@ AutomataSummary summarise(const Study& study, double tick, const Rule& rule, int
 
 Publication<AutomataSummary> publish(const EventLog& events, const Study& study, const Rule& rule,
                                      const Control& control) {
-    control.throw_if_cancelled();
     const double tick = clock_tick(events);
-    return {summarise(study, tick, rule, control.threads),
-            summarise(study, tick, kExact, control.threads)};
+    std::vector<ShownAutomaton> shared(study.parts.size());
+    std::vector<ShownAutomaton> exact(study.parts.size());
+    parallel_for(study.parts.size(), control.threads, [&](std::size_t at) {
+        control.throw_if_cancelled();
+        const Part& part = study.parts[at];
+        exact[at] = show(study, part, tick, kExact);
+        if (!rule.allows(part.members.size())) return;
+        shared[at] = rule.is_exact() ? exact[at] : show(study, part, tick, rule);
+    });
+    return {summarise(study, std::move(shared), rule), summarise(study, std::move(exact), kExact)};
 }
 
 }  // namespace pathsweep::publish

@@ -33,8 +33,7 @@ struct Part {
     PartKind kind = PartKind::all;
     std::size_t number = 0;            ///< of the target or the group, from 0
     std::vector<std::size_t> members;  ///< trajectories
-    Learned learned;
-    Pruned pruned;
+    Learned learned;                   ///< whole; prune() gives the part of it that is drawn
 };
 
 /// It is exact, and so not fit to share.

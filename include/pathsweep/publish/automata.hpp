@@ -28,7 +28,7 @@ struct ShownAutomaton {
     std::vector<Symbol> entered_by;  ///< if all ways in have one symbol; or kNone
     std::vector<bool> is_target;
     std::vector<double> ending_probabilities;
-    std::vector<double> undrawn_shares;  ///< who go on unseen; 0 where rounding could explain it
+    std::vector<float> undrawn_shares;  ///< who go on unseen; 0 where rounding could explain it
     // For each transition.
     std::vector<double> probabilities;
     std::vector<Gap> median_gaps;

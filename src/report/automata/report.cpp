@@ -21,8 +21,6 @@ using publish::ShownAutomaton;
 
 Files render(const AutomataSummary& summary, const Provenance& provenance) {
     Files files{{"attrition.csv", attrition_csv(summary.attrition)}};
-    files["states.csv"] = states_csv(summary);
-    files["transitions.csv"] = transitions_csv(summary);
     files["automata.csv"] = automata_csv(summary);
     if (summary.groups > 0) files["groups.csv"] = groups_csv(summary);
 
@@ -61,6 +59,15 @@ std::vector<std::string> automata_files(const automata::Options& options) {
 
 void write(OutputFolder& folder, const publish::Publication<AutomataSummary>& publication,
            const Provenance& provenance, int threads) {
+    // An automaton that is not pruned has millions of rows, so these two are held one at a time.
+    for (const auto& [name, table] :
+         {std::pair{"states.csv", &states_csv}, {"transitions.csv", &transitions_csv}}) {
+        write_editions(folder, publication, threads, [&](const AutomataSummary& summary) {
+            Files files;
+            files[name] = table(summary);
+            return files;
+        });
+    }
     write_editions(folder, publication, threads,
                    [&](const AutomataSummary& summary) { return render(summary, provenance); });
 }
