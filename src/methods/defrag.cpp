@@ -37,7 +37,7 @@ public:
     [[nodiscard]] Fit fit(const EventLog& events, const Context& context) const override {
         const Trainee alone{&events, context};
         TrainingOutcome trained =
-            context.trained != nullptr ? *context.trained : std::move(train({&alone, 1}).front());
+            context.trained != nullptr ? *context.trained : train({&alone, 1}).front();
         if (!trained.failure.empty()) throw std::runtime_error(trained.failure);
         return {.output = apply(trained.model, events, context).output,
                 .loss_curve = std::move(trained.loss_curve),
