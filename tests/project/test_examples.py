@@ -79,6 +79,7 @@ def inputs(pathsweep, build, tmp_path_factory):
     folder = tmp_path_factory.mktemp("inputs")
     write_records(folder, draw_events(pathsweep, tmp_path_factory.mktemp("drawn")))
     (folder / "build").symlink_to(build)
+    (folder / "examples").symlink_to(ROOT / "examples")
     (folder / "slurm").symlink_to(ROOT / "slurm")
     for job in shutil.copytree(ROOT / "jobs", folder / "jobs").glob("*.toml"):
         job.write_text(cut_down(job.read_text()))
@@ -96,7 +97,7 @@ def environment(build, tmp_path_factory):
         (programs / name).chmod(0o755)
     return {name: value for name, value in os.environ.items() if not name.startswith("SLURM_")} | {
         "PATH": f"{programs}:{build / 'bin'}:{os.environ['PATH']}",
-        "PYTHONPATH": str(ROOT / "analysis" / "src"),
+        "PYTHONPATH": f"{ROOT / 'analysis' / 'src'}:{build / 'python'}",
         "OMP_NUM_THREADS": "1",
     }
 
