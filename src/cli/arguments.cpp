@@ -61,7 +61,8 @@ void check_counts(const Command& command, const Invocation& invocation) {
     if (invocation.operands.size() < command.operands.size()) {
         refuse(command, command.operands[invocation.operands.size()] + " is missing");
     }
-    if (invocation.operands.size() > command.operands.size()) {
+    const bool takes_more = !command.operands.empty() && command.operands.back().ends_with("...");
+    if (invocation.operands.size() > command.operands.size() && !takes_more) {
         refuse(command,
                fmt::format("unexpected word '{}'", invocation.operands[command.operands.size()]));
     }

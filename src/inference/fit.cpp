@@ -59,23 +59,6 @@ std::vector<Level> levels_of_stages(std::vector<Level> levels, const methods::St
     return levels;
 }
 
-model::Model keep(methods::Fit& fit, const EventLog& events, const Labels& stages,
-                  const Options& options) {
-    model::Model model{.settings = options.model_settings,
-                       .method_version = options.method->traits().version,
-                       .parameters = std::move(fit.model),
-                       .stage_key = methods::make_stage_key(fit.output, stages)};
-    for (const CategoricalVariable& variable : events.categorical) {
-        model.variables.push_back(variable.name);
-        model.vocabularies.push_back(variable.vocabulary);
-    }
-    for (const NumericVariable& variable : events.numeric) {
-        model.numeric_variables.push_back(variable.name);
-    }
-    model.names.resize(model.stage_key.stage_count);
-    return model;
-}
-
 methods::Fit apply(const model::Model& model, const EventLog& events, const Options& options,
                    int threads) {
     const std::string& own_version = options.method->traits().version;
@@ -98,6 +81,23 @@ methods::Fit apply(const model::Model& model, const EventLog& events, const Opti
 }
 
 }  // namespace
+
+model::Model make_model(methods::Fit& fit, const EventLog& events, const Labels& stages,
+                        const Options& options) {
+    model::Model model{.settings = options.model_settings,
+                       .method_version = options.method->traits().version,
+                       .parameters = std::move(fit.model),
+                       .stage_key = methods::make_stage_key(fit.output, stages)};
+    for (const CategoricalVariable& variable : events.categorical) {
+        model.variables.push_back(variable.name);
+        model.vocabularies.push_back(variable.vocabulary);
+    }
+    for (const NumericVariable& variable : events.numeric) {
+        model.numeric_variables.push_back(variable.name);
+    }
+    model.names.resize(model.stage_key.stage_count);
+    return model;
+}
 
 void require_enough_events(const EventLog& events, const Options& options) {
     if (std::cmp_greater(options.stages, events.event_count())) {
@@ -125,7 +125,7 @@ Result fit(const EventLog& events, const Options& options, const Control& contro
     {
         // The method's output is freed before the checks make their own.
         methods::Fit own = std::move(fitting).method_fit();
-        result.model = keep(own, events, result.stages, options);
+        result.model = make_model(own, events, result.stages, options);
         result.probabilities = std::move(own.probabilities);
         result.levels = levels_of_stages(std::move(own.levels), result.model.stage_key);
     }

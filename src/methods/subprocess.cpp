@@ -11,6 +11,8 @@
 #include <boost/locale/encoding_utf.hpp>
 #include <csignal>
 #include <cstdlib>
+#include <fstream>
+#include <mutex>
 #include <ranges>
 #include <system_error>
 
@@ -33,6 +35,10 @@ constexpr std::array<std::string_view, 9> kLauncherPrefixes{
 /// It outlasts the signals that a scheduler sends to every process of a job.
 constexpr const char* kWatchman =
     R"(trap '' HUP INT TERM USR1 USR2; read -r line; rm -rf -- "$0"; kill -s KILL 0)";
+
+/// A new process holds all our descriptors for a moment, and Linux refuses to run a script that
+/// anyone has open for writing. So scripts are not written while a process starts.
+std::mutex starting;
 
 std::vector<std::string> child_environment() {
     std::vector<std::string> variables;
@@ -63,13 +69,13 @@ int descriptor_bound() {
 
 /// `group` 0 starts a new group. The actions that change folder or close a range of descriptors
 /// are newer than many clusters' C library, so neither is used.
-pid_t spawn(std::vector<std::string> arguments, pid_t group, int input, int errors) {
+pid_t spawn(std::vector<std::string> arguments, pid_t group, int input, int output, int errors) {
     std::vector<std::string> variables = child_environment();
     const int bound = descriptor_bound();
 
     posix_spawn_file_actions_t actions;
     ::posix_spawn_file_actions_init(&actions);
-    for (int stream = 0; const int source : {input, kNullDevice, errors}) {
+    for (int stream = 0; const int source : {input, output, errors}) {
         if (source == kNullDevice) {
             ::posix_spawn_file_actions_addopen(&actions, stream++, "/dev/null", O_RDWR, 0);
         } else {
@@ -92,6 +98,7 @@ pid_t spawn(std::vector<std::string> arguments, pid_t group, int input, int erro
         &attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
 
     pid_t child = 0;
+    const std::scoped_lock lock(starting);
     const int error = ::posix_spawn(&child, arguments[0].c_str(), &actions, &attributes,
                                     pointers_to(arguments).data(), pointers_to(variables).data());
     ::posix_spawnattr_destroy(&attributes);
@@ -109,12 +116,14 @@ void end_group(pid_t group, pid_t child) {
 }
 
 /// One read empties the pipe, as the block is as large as a pipe's buffer.
-void read_tail(const Pipe& pipe, int milliseconds, std::string& tail) {
+void read_tail(const Pipe& pipe, int milliseconds, const Launch& launch, std::string& tail) {
     pollfd waiting{.fd = pipe.reader(), .events = POLLIN};
     if (::poll(&waiting, 1, milliseconds) <= 0) return;
     std::array<char, 65536> block{};
-    tail.append(block.data(),
-                std::max<ssize_t>(::read(pipe.reader(), block.data(), block.size()), 0));
+    const std::string_view text(
+        block.data(), std::max<ssize_t>(::read(pipe.reader(), block.data(), block.size()), 0));
+    if (launch.log) launch.log(text);
+    tail += text;
     if (tail.size() > kKeptErrorBytes) tail.erase(0, tail.size() - kKeptErrorBytes);
 }
 
@@ -143,7 +152,8 @@ Workspace::Workspace() {
     }
     folder_ = name;
     try {
-        group_ = spawn({"/bin/sh", "-c", kWatchman, name}, 0, lifeline_.reader(), kNullDevice);
+        group_ = spawn({"/bin/sh", "-c", kWatchman, name}, 0, lifeline_.reader(), kNullDevice,
+                       kNullDevice);
     } catch (...) {
         ::rmdir(name.c_str());
         throw;
@@ -156,32 +166,44 @@ Workspace::~Workspace() {
     fs::remove_all(folder_, ignored);
 }
 
-Outcome Workspace::run(const std::vector<std::string>& arguments, const fs::path& directory,
-                       double seconds) const {
-    std::vector<std::string> launch{"/usr/bin/env", "--chdir", directory, "--"};
-    launch.insert(launch.end(), arguments.begin(), arguments.end());
+Outcome Workspace::run(const Launch& launch) const {
+    std::vector<std::string> words{"/usr/bin/env", "--chdir", launch.directory, "--"};
+    for (const auto& [name, value] : launch.variables) {
+        words.push_back(fmt::format("{}={}", name, value));
+    }
+    words.insert(words.end(), launch.arguments.begin(), launch.arguments.end());
     const Pipe errors;
-    const pid_t child = spawn(launch, group_, kNullDevice, errors.writer());
+    const pid_t child = spawn(words, group_, kNullDevice,
+                              launch.log ? errors.writer() : kNullDevice, errors.writer());
 
     Outcome outcome;
     std::string tail;
-    for (const Stopwatch stopwatch;; read_tail(errors, kPollMilliseconds, tail)) {
+    for (const Stopwatch stopwatch;; read_tail(errors, kPollMilliseconds, launch, tail)) {
         if (int status = 0; ::waitpid(child, &status, WNOHANG) != 0) {
             outcome.failure = describe(status);
             break;
         }
-        if (stopwatch.seconds() > seconds) {
+        if (stopwatch.seconds() > launch.seconds) {
             end_group(group_, child);
             outcome.failure =
-                fmt::format("passed its time limit of {} s (method.time_limit)", seconds);
+                fmt::format("passed its time limit of {} s (method.time_limit)", launch.seconds);
             break;
         }
     }
-    read_tail(errors, 0, tail);
+    read_tail(errors, 0, launch, tail);
     std::erase(tail, '\0');
     tail.erase(tail.find_last_not_of("\r\n") + 1);
     outcome.standard_error = boost::locale::conv::utf_to_utf<char>(tail);
     return outcome;
+}
+
+void write_script(const fs::path& path, std::string_view content) {
+    fs::create_directories(path.parent_path());
+    const std::scoped_lock lock(starting);
+    if (!(std::ofstream(path) << content).flush()) {
+        throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
+    }
+    fs::permissions(path, fs::perms::owner_all);
 }
 
 bool is_program(const std::string& name, const fs::path& directory) {

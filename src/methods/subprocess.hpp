@@ -4,7 +4,10 @@
 
 #include <array>
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace pathsweep::methods {
@@ -24,6 +27,15 @@ private:
     std::array<int, 2> ends_{};
 };
 
+struct Launch {
+    std::vector<std::string> arguments;
+    std::filesystem::path directory;
+    std::map<std::string, std::string> variables;  ///< set in its environment
+    double seconds = 0;                            ///< its time limit
+    /// Gets its standard output and error. Without it, the output is discarded.
+    std::function<void(std::string_view)> log;
+};
+
 struct Outcome {
     std::string failure;         ///< "exited with status 3"; empty after success
     std::string standard_error;  ///< its last few thousand bytes, as valid UTF-8
@@ -40,15 +52,17 @@ public:
 
     [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
 
-    /// Runs the program from `directory`, without our descriptors or an MPI launcher's variables.
-    [[nodiscard]] Outcome run(const std::vector<std::string>& arguments,
-                              const std::filesystem::path& directory, double seconds) const;
+    /// Runs the program without our descriptors or an MPI launcher's variables.
+    [[nodiscard]] Outcome run(const Launch& launch) const;
 
 private:
     Pipe lifeline_;
     std::filesystem::path folder_;
     pid_t group_ = 0;
 };
+
+/// Writes a file that its owner can run, and makes its folders.
+void write_script(const std::filesystem::path& path, std::string_view content);
 
 /// Whether Workspace::run() would find this program.
 [[nodiscard]] bool is_program(const std::string& name, const std::filesystem::path& directory);

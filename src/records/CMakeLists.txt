@@ -4,7 +4,8 @@ target_sources(pathsweep_records PRIVATE ${parts})
 
 if(PATHSWEEP_SYNTHETIC_ONLY)
     pathsweep_replace_sources(records absent/sources.cpp formats/csv_layout.cpp
-        formats/csv_source.cpp formats/parquet_source.cpp formats/text_stream.cpp formats/xes_source.cpp)
+        formats/csv_source.cpp formats/parquet_source.cpp formats/parquet_writer.cpp
+        formats/text_stream.cpp formats/xes_source.cpp)
     return()
 endif()
 

@@ -6,9 +6,13 @@
 #include <array>
 #include <cctype>
 #include <cstdio>
+#include <cstdlib>
+#include <memory>
 #include <ranges>
+#include <system_error>
 
 #include "pathsweep/core/error.hpp"
+#include "pathsweep/core/files.hpp"
 #include "slurm/process.hpp"
 
 namespace pathsweep::slurm {
@@ -82,13 +86,23 @@ double seconds_of(const std::string& time) {
         "write it as MINUTES, HOURS:MM:SS or DAYS-HOURS; --time-column names the column of times");
 }
 
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+std::string text_in(const File& file) {
+    return read_file(fmt::format("/proc/self/fd/{}", ::fileno(file.get())));
+}
+
 class Script {
 public:
     explicit Script(std::string_view text) {
+        constexpr std::string_view kDirective = "#SBATCH ";
         for (const auto& part : std::views::split(text, '\n')) {
             const std::string line(part.begin(), part.end());
-            if (line.starts_with("# By hand")) continue;
-            (body_.empty() && line.starts_with('#') ? head_ : body_).push_back(line);
+            if (line.starts_with(kDirective)) {
+                add_option(line.substr(kDirective.size()));
+            } else if (!line.starts_with("# By hand")) {
+                (body_.empty() && line.starts_with('#') ? head_ : body_).push_back(line);
+            }
         }
         body_.pop_back();
     }
@@ -100,15 +114,33 @@ public:
                              fmt::format("{:?} cannot stand on a line of a batch script", value),
                              "leave out line breaks and other control characters");
         }
-        std::string line = "#SBATCH " + name;
-        const auto own = std::ranges::find_if(head_, [&](const std::string& old) {
-            return old == line || old.starts_with(line + '=');
-        });
-        if (!value.empty()) line += (name.starts_with("--") ? "=" : " ") + for_sbatch(value);
-        (own != head_.end() ? *own : head_.emplace_back()) = line;
+        const auto own = std::ranges::find(directives_, name, &Directive::name);
+        (own != directives_.end() ? *own : directives_.emplace_back()) = {name, value};
     }
 
-    void share_nodes() { std::erase(head_, "#SBATCH --exclusive"); }
+    /// As sbatch takes it, such as "--mem=8G".
+    void add_option(const std::string& option) {
+        const std::size_t end = std::min(option.find_first_of("= "), option.size());
+        const std::string name = option.substr(0, end);
+        const std::string value = option.substr(std::min(end + 1, option.size()));
+        if (!name.starts_with('-') || !is_plain(name)) {
+            throw InputError("--sbatch", fmt::format("{:?} is not an option of sbatch", option),
+                             "give one at a time, as in --sbatch=--mem=8G");
+        }
+        if (name == "--cpus-per-task" || name == "-c") drop("--exclusive");
+        // Slurm refuses the two together.
+        if (name == "--gres" && value.find("gpu") != std::string::npos) drop("--gpus-per-node");
+        direct(name, value);
+    }
+
+    [[nodiscard]] std::vector<std::string> options() const {
+        std::vector<std::string> words;
+        for (const auto& [name, value] : directives_) {
+            words.push_back(fmt::format(
+                "{}{}{}", name, name.starts_with("--") && !value.empty() ? "=" : "", value));
+        }
+        return words;
+    }
 
     void launch_with(const std::string& launcher) {
         body_.back() = "    --launcher " + for_shell(launcher);
@@ -117,6 +149,11 @@ public:
     [[nodiscard]] std::string text(const Submission& submission) const {
         std::string text;
         for (const std::string& line : head_) text += line + '\n';
+        for (const auto& [name, value] : directives_) {
+            text += "#SBATCH " + name;
+            if (!value.empty()) text += (name.starts_with("--") ? "=" : " ") + for_sbatch(value);
+            text += '\n';
+        }
         text += "\nPATHSWEEP=" + for_shell(submission.program.string()) + "\nset --";
         for (const std::string& word : submission.arguments) text += " \\\n    " + for_shell(word);
         text += '\n';
@@ -125,24 +162,23 @@ public:
     }
 
 private:
+    struct Directive {
+        std::string name;
+        std::string value;
+    };
+
+    void drop(const std::string& name) {
+        std::erase_if(directives_, [&](const Directive& old) { return old.name == name; });
+    }
+
     std::vector<std::string> head_;
+    std::vector<Directive> directives_;
     std::vector<std::string> body_;
 };
 
-void add_option(Script& script, const std::string& option) {
-    const std::size_t end = std::min(option.find_first_of("= "), option.size());
-    const std::string name = option.substr(0, end);
-    if (!name.starts_with('-') || !is_plain(name)) {
-        throw InputError("--sbatch", fmt::format("{:?} is not an option of sbatch", option),
-                         "give one at a time, as in --sbatch=--mem=8G");
-    }
-    if (name == "--cpus-per-task" || name == "-c") script.share_nodes();
-    script.direct(name, option.substr(std::min(end + 1, option.size())));
-}
-
 }  // namespace
 
-std::string fill_in_script(const Allocation& wanted, const Submission& submission) {
+Batch fill_in_script(const Allocation& wanted, const Submission& submission) {
     const bool on_gpus = wanted.gpus_per_node > 0;
     Script script(on_gpus ? kGpuScript : (wanted.ranks_per_task > 1 ? kGroupsScript : kCpuScript));
     const int usual_ranks = on_gpus ? wanted.gpus_per_node : wanted.ranks_per_task;
@@ -158,16 +194,20 @@ std::string fill_in_script(const Allocation& wanted, const Submission& submissio
 
     script.direct("--nodes", std::to_string(wanted.nodes));
     script.direct("--ntasks-per-node", std::to_string(ranks_per_node));
-    if (on_gpus) script.direct("--gpus-per-node", std::to_string(wanted.gpus_per_node));
+    if (on_gpus) {
+        script.direct("--gpus-per-node",
+                      fmt::format("{}{}{}", wanted.gpu_type, wanted.gpu_type.empty() ? "" : ":",
+                                  wanted.gpus_per_node));
+    }
     script.direct("--time", wanted.time);
     script.direct("--signal", fmt::format("B:{}@{:.0f}", wanted.warning_signal, warning));
     if (!wanted.partition.empty()) script.direct("--partition", wanted.partition);
     if (!wanted.account.empty()) script.direct("--account", wanted.account);
     script.direct("--chdir", submission.directory.string());
     script.direct("--output", as_file_pattern(submission.log.string()));
-    for (const std::string& option : wanted.sbatch_options) add_option(script, option);
+    for (const std::string& option : wanted.sbatch_options) script.add_option(option);
     if (!wanted.launcher.empty()) script.launch_with(wanted.launcher);
-    return script.text(submission);
+    return {script.text(submission), script.options()};
 }
 
 std::filesystem::path next_folder(const std::filesystem::path& store) {
@@ -177,8 +217,28 @@ std::filesystem::path next_folder(const std::filesystem::path& store) {
     return all / std::to_string(number);
 }
 
-bool submit(const std::filesystem::path& script) {
-    return run_program({"sbatch", script.string()}) == 0;
+Receipt submit(const Batch& batch, const std::filesystem::path& file) {
+    std::vector<std::string> words{"sbatch"};
+    const auto asks_for = [&](std::string_view start) {
+        return std::ranges::any_of(batch.options,
+                                   [&](const auto& word) { return word.starts_with(start); });
+    };
+    // These ask for GPUs in other words, so they would clash with ours, not give way.
+    if (asks_for("--gpus-per-node") || asks_for("--gres=gpu")) {
+        for (const char* name :
+             {"SBATCH_GRES", "SBATCH_GPUS", "SBATCH_GPUS_PER_NODE", "SBATCH_GPUS_PER_TASK"}) {
+            ::unsetenv(name);
+        }
+    }
+    words.insert(words.end(), batch.options.begin(), batch.options.end());
+    words.push_back(file.string());
+    // Our own output may be a closed pipe, which would kill sbatch after it has queued the job.
+    const File output(std::tmpfile(), &std::fclose);
+    const File errors(std::tmpfile(), &std::fclose);
+    if (!output || !errors)
+        throw std::system_error(errno, std::generic_category(), "cannot make a temporary file");
+    const int status = run_program(words, {::fileno(output.get()), ::fileno(errors.get())});
+    return {status == 0, text_in(output), text_in(errors)};
 }
 
 }  // namespace pathsweep::slurm

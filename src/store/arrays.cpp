@@ -120,13 +120,10 @@ std::set<std::size_t> ArrayWriter::carry_over(const Hdf5File& earlier, const Row
         Sink& sink = sink_for(name, holds_floats);
         sink.size = static_cast<std::int64_t>(shape.size);
         const ArrayIndex old = read_index(earlier, name, sink.size);
-        for (std::size_t place = 0; place < places_; ++place) {
+        point(sink, earlier, old, old_places, 0);
+        for (std::size_t place = 0; place < places_ && !damaged.empty(); ++place) {
             const std::uint32_t from = old_places[place];
             if (from == kNoRow) continue;
-            if (from >= old.start.size()) earlier.refuse(dataset + " lacks tasks in its index");
-            sink.index.start[place] = old.start[from];
-            sink.index.rows[place] = old.rows[from];
-            sink.index.columns[place] = old.columns[from];
             const auto chunk =
                 damaged.upper_bound(old.start[from] - std::int64_t{Hdf5File::kChunkValues});
             if (chunk != damaged.end() && *chunk < old.start[from] + old.count(from)) {
@@ -138,6 +135,31 @@ std::set<std::size_t> ArrayWriter::carry_over(const Hdf5File& earlier, const Row
         for (const std::size_t place : lost) entry.second.index.columns[place] = 0;
     }
     return lost;
+}
+
+void ArrayWriter::take_from(const Hdf5File& source, const Rows& old_places) {
+    for (const std::string& name : source.list("arrays")) {
+        const std::string dataset = path_of(name, "values");
+        const Shape shape = source.shape(dataset);
+        Sink& sink = sink_for(name, shape.kind == Shape::reals);
+        flush(name, sink);  // which makes the dataset
+        const auto start = static_cast<std::int64_t>(file_->append_chunks(source, dataset));
+        const auto size = static_cast<std::int64_t>(shape.size);
+        sink.size = start + size;
+        point(sink, source, read_index(source, name, size), old_places, start);
+    }
+}
+
+void ArrayWriter::point(Sink& sink, const Hdf5File& source, const ArrayIndex& old,
+                        const Rows& old_places, std::int64_t shift) {
+    for (std::size_t place = 0; place < old_places.size(); ++place) {
+        const std::uint32_t from = old_places[place];
+        if (from == kNoRow) continue;
+        if (from >= old.start.size()) source.refuse("an array lacks tasks in its index");
+        sink.index.start[place] = shift + old.start[from];
+        sink.index.rows[place] = old.rows[from];
+        sink.index.columns[place] = old.columns[from];
+    }
 }
 
 ArrayWriter::Sink& ArrayWriter::sink_for(std::string_view name, bool holds_floats) {

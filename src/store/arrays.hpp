@@ -53,6 +53,10 @@ public:
     /// `old_places` gives, or kNoRow. Returns the places whose arrays were damaged and are gone.
     [[nodiscard]] std::set<std::size_t> carry_over(const Hdf5File& earlier, const Rows& old_places);
 
+    /// The same for each of several stores, whose places here are distinct. The values are not
+    /// decompressed, and keep their checksums.
+    void take_from(const Hdf5File& source, const Rows& old_places);
+
     /// Equal arrays that come close together, as one dataset's truth does, are stored once.
     void add(std::size_t place, const Entry::NamedArray& array);
     void finish();
@@ -66,6 +70,8 @@ private:
     };
 
     Sink& sink_for(std::string_view name, bool holds_floats);
+    static void point(Sink& sink, const Hdf5File& source, const ArrayIndex& old,
+                      const Rows& old_places, std::int64_t shift);
     void flush(std::string_view name, Sink& sink);
 
     Hdf5File* file_;

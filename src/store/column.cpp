@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/container_hash/hash.hpp>
+#include <optional>
 #include <utility>
 
 namespace pathsweep::store {
@@ -40,6 +41,45 @@ Column::Column(const std::vector<Cell>& cells, std::shared_ptr<Rows> choices)
     } else {
         for (const Cell& cell : cells) numbers_.push_back(std::get<double>(cell));
     }
+}
+
+Column Column::gather(std::span<const Column> parts, std::span<const std::uint32_t> places,
+                      const Cell& otherwise) {
+    bool has_text = std::holds_alternative<std::string>(otherwise);
+    std::optional<Cell> common;
+    bool is_uniform = true;
+    const auto meet = [&](const Column& column) {
+        if (column.size_ == 0) return;
+        has_text = has_text || column.holds_text();
+        if (!common) common = column.cell(0);
+        is_uniform =
+            is_uniform && column.slot_count() == 1 && column.is_same(0, Column(1, *common), 0);
+    };
+    std::ranges::for_each(parts, meet);
+    if (std::ranges::find(places, kNoRow) != places.end()) meet(Column(1, otherwise));
+    if (is_uniform) return Column(places.size(), common.value_or(otherwise));
+
+    // No text is compared: the parts' slots are laid end to end, after one for `otherwise`.
+    Column all(places.size(), has_text ? Cell(to_text(otherwise)) : otherwise);
+    Rows slot_of_place;
+    for (const Column& part : parts) {
+        const std::size_t first = all.slot_count();
+        if (!has_text)
+            all.numbers_.insert(all.numbers_.end(), part.numbers_.begin(), part.numbers_.end());
+        for (std::size_t slot = 0; has_text && slot < part.slot_count(); ++slot) {
+            part.holds_text() ? all.append(part.text_in(slot))
+                              : all.append(to_text(part.numbers_[slot]));
+        }
+        for (std::size_t row = 0; row < part.size_; ++row)
+            slot_of_place.push_back(first + part.slot(row));
+    }
+    all.slots_ = std::make_shared<Rows>(places.size());
+    std::ranges::transform(places, all.slots_->begin(), [&](std::uint32_t place) {
+        return place == kNoRow ? 0 : slot_of_place[place];
+    });
+    // A column in which no text is left counts as a missing one.
+    if (all.is_blank() && std::holds_alternative<double>(otherwise)) return Column(places.size());
+    return all;
 }
 
 Cell Column::cell(std::size_t row) const {

@@ -42,6 +42,18 @@ h5::DataType fixed_text(std::size_t width) {
     return h5::FixedLengthStringType(width, h5::StringPadding::NullPadded, h5::CharacterSet::Utf8);
 }
 
+/// The size of a dataset's chunks, and then its filters.
+std::vector<hsize_t> encoding_of(const h5::DataSet& dataset) {
+    const h5::DataSetCreateProps properties = dataset.getCreatePropertyList();
+    std::vector<hsize_t> encoding(1);
+    H5Pget_chunk(properties.getId(), 1, encoding.data());
+    for (int filter = 0; filter < H5Pget_nfilters(properties.getId()); ++filter) {
+        encoding.push_back(H5Pget_filter2(properties.getId(), filter, nullptr, nullptr, nullptr, 0,
+                                          nullptr, nullptr));
+    }
+    return encoding;
+}
+
 h5::File open_file(const fs::path& path, h5::File::AccessMode mode) {
     h5::FileAccessProps properties;
     properties.add(NoLocks{});
@@ -230,6 +242,40 @@ void Hdf5File::copy(const Hdf5File& source, const std::string& name) {
         h5::HDF5ErrMapper::ToException<h5::DataSetException>("Unable to copy " + name);
     }
     handles_->long_dataset(name);
+}
+
+std::size_t Hdf5File::append_chunks(const Hdf5File& source, const std::string& name) {
+    h5::DataSet& to = handles_->long_dataset(name);
+    const h5::DataSet& from = source.handles_->long_dataset(name);
+    if (!(to.getDataType() == from.getDataType()) || encoding_of(to) != encoding_of(from)) {
+        source.refuse(name + " is not stored as pathsweep stores it");
+    }
+    const auto check = [&](herr_t status) {
+        if (status < 0)
+            h5::HDF5ErrMapper::ToException<h5::DataSetException>("Unable to copy " + name);
+    };
+    const std::size_t start =
+        (to.getElementCount() + kChunkValues - 1) / kChunkValues * kChunkValues;
+    const std::size_t size = from.getElementCount();
+    to.resize({start + size});
+    std::vector<char> bytes;
+    for (hsize_t offset = 0; offset < size; offset += kChunkValues) {
+        hsize_t stored = 0;
+        check(H5Dget_chunk_storage_size(from.getId(), &offset, &stored));
+        bytes.resize(stored);
+        std::uint32_t skipped_filters = 0;
+#if H5_VERSION_GE(2, 0, 0)
+        std::size_t room = bytes.size();
+        check(H5Dread_chunk2(from.getId(), H5P_DEFAULT, &offset, &skipped_filters, bytes.data(),
+                             &room));
+#else
+        check(H5Dread_chunk(from.getId(), H5P_DEFAULT, &offset, &skipped_filters, bytes.data()));
+#endif
+        const hsize_t place = start + offset;
+        check(H5Dwrite_chunk(to.getId(), H5P_DEFAULT, skipped_filters, &place, bytes.size(),
+                             bytes.data()));
+    }
+    return start;
 }
 
 template <class T>

@@ -65,6 +65,10 @@ public:
     /// Takes a dataset of `source` as it is stored, without decompressing it.
     void copy(const Hdf5File& source, const std::string& name);
 
+    /// The same onto the end of a dataset that append() has made, from its next whole chunk on.
+    /// Returns where the values start.
+    std::size_t append_chunks(const Hdf5File& source, const std::string& name);
+
     /// For datasets too large for memory. T is std::int32_t or float, or for reading also double.
     template <class T>
     void read_part(const std::string& name, std::size_t start, std::span<T> values) const;

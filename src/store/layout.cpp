@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "pathsweep/core/error.hpp"
 #include "pathsweep/core/version.hpp"
 
 namespace pathsweep::store {
@@ -89,33 +90,99 @@ void write_table(Hdf5File& file, const std::string& group, const Table& table) {
     }
 }
 
+/// Parts that release 0.1.0 did not write may be absent.
+Job read_job(const Hdf5File& file, const std::string& group) {
+    const Texts parts = file.list(group);
+    const auto read = [&]<class T>(const char* name, T& field) {
+        if (std::ranges::count(parts, name) > 0) field = file.read<T>(group + "/" + name);
+    };
+    Job job{.file = file.read<std::string>(group + "/file"),
+            .access = file.read<std::string>(group + "/access") == "shared" ? Access::shared
+                                                                            : Access::owner_only};
+    read("text", job.text);
+    read("overrides", job.overrides);
+    read("axes", job.axes);
+    read("directory", job.directory);
+    read("tune_on", job.tune_on);
+    read("tune_score", job.tune_score);
+    Texts names;
+    Texts scripts;
+    read("script_names", names);
+    read("scripts", scripts);
+    if (names.size() != scripts.size()) file.refuse(group + "/scripts does not fit its names");
+    for (std::size_t at = 0; at < names.size(); ++at) {
+        // They are written below a folder, which they must not leave.
+        const std::filesystem::path name = names[at];
+        if (name.is_absolute() || std::ranges::count(name, "..") > 0) {
+            file.refuse(fmt::format("{:?} is no name for a script", names[at]));
+        }
+        job.files[names[at]] = scripts[at];
+    }
+    return job;
+}
+
+void write_job(Hdf5File& file, const std::string& group, const Job& job) {
+    file.write(group + "/file", job.file);
+    file.write(group + "/text", job.text);
+    file.write(group + "/overrides", job.overrides);
+    file.write(group + "/axes", job.axes);
+    file.write(group + "/access", std::string(job.access == Access::shared ? "shared" : "owner"));
+    file.write(group + "/directory", job.directory);
+    file.write(group + "/tune_on", job.tune_on);
+    file.write(group + "/tune_score", job.tune_score);
+    Texts names;
+    Texts scripts;
+    for (const auto& [name, script] : job.files) {
+        names.push_back(name);
+        scripts.push_back(script);
+    }
+    file.write(group + "/script_names", names);
+    file.write(group + "/scripts", scripts);
+}
+
+std::string earlier_job_group(std::size_t number) { return fmt::format("earlier_jobs/{}", number); }
+
 }  // namespace
+
+std::filesystem::path checked_for_writing(const std::filesystem::path& path) {
+    if (!path.has_filename()) {
+        throw InputError("--out", "\"" + path.string() + "\" names no file",
+                         "give a name such as sweep.h5");
+    }
+    if (exists(path)) (void)Hdf5File(path, kStoreFormat);
+    return weakly_canonical(path);
+}
+
+bool is_private(const std::filesystem::path& store, const Job& job) {
+    using std::filesystem::perms;
+    return job.access == Access::owner_only ||
+           (status(store).permissions() & (perms::group_all | perms::others_all)) == perms::none;
+}
 
 Contents read_contents(const std::shared_ptr<const Hdf5File>& file) {
     for (const char* column : {"tasks/task", "tasks/status"}) {
         if (file->shape(column).kind != Shape::texts)
             file->refuse(fmt::format("{} is no text", column));
     }
-    return {
-        .job = {.file = file->read<std::string>("job/file"),
-                .text = file->read<std::string>("job/text"),
-                .overrides = file->read<Texts>("job/overrides"),
-                .axes = file->read<Texts>("job/axes"),
-                .published = read_table(file, "published"),
-                .access = file->read<std::string>("job/access") == "shared" ? Access::shared
-                                                                            : Access::owner_only},
-        .tasks = read_table(file, "tasks"),
-        .earlier = read_table(file, "earlier")};
+    Contents contents{.job = read_job(*file, "job"),
+                      .tasks = read_table(file, "tasks"),
+                      .earlier = read_table(file, "earlier")};
+    contents.job.published = read_table(file, "published");
+    contents.earlier_jobs.resize(file->list("earlier_jobs").size());
+    for (std::size_t number = 0; Job& job : contents.earlier_jobs) {
+        job = read_job(*file, earlier_job_group(number));
+        job.published = read_table(file, earlier_job_group(number++) + "/published");
+    }
+    return contents;
 }
 
 void write_contents(Hdf5File& file, const Contents& contents) {
-    const Job& job = contents.job;
-    file.write("job/file", job.file);
-    file.write("job/text", job.text);
-    file.write("job/overrides", job.overrides);
-    file.write("job/axes", job.axes);
-    file.write("job/access", std::string(job.access == Access::shared ? "shared" : "owner"));
-    write_table(file, "published", job.published);
+    write_job(file, "job", contents.job);
+    write_table(file, "published", contents.job.published);
+    for (std::size_t number = 0; const Job& job : contents.earlier_jobs) {
+        write_job(file, earlier_job_group(number), job);
+        write_table(file, earlier_job_group(number++) + "/published", job.published);
+    }
     write_table(file, "tasks", contents.tasks);
     write_table(file, "earlier", contents.earlier);
     for (const auto& [name, version] : build_versions()) file.write("versions/" + name, version);

@@ -1,5 +1,8 @@
+#include <algorithm>
+
 #include "pathsweep/store/recovery.hpp"
 #include "pathsweep/store/store.hpp"
+#include "store/arrays.hpp"
 #include "store/journal.hpp"
 #include "store/layout.hpp"
 #include "store/lease.hpp"
@@ -23,6 +26,28 @@ Contents read_store(const std::filesystem::path& path) {
         contents.seconds_left = activity.seconds_left;
     }
     return contents;
+}
+
+Array read_array(const std::filesystem::path& path, const std::string& task,
+                 const std::string& name) {
+    Array array{.columns = 0};
+    JournalReader(journal_file(weakly_canonical(path)))
+        .scan([&](const Entry& entry, std::uint64_t) {
+            const auto found = std::ranges::find(entry.arrays, name, &Entry::NamedArray::name);
+            if (entry.task == task && found != entry.arrays.end()) array = to_array(*found);
+        });
+    const auto file = std::make_shared<Hdf5File>(path, kStoreFormat);
+    const Contents contents = read_contents(file);
+    const ArrayReader reader(*file, name);
+    std::size_t place = 0;
+    for (const Table* table : {&contents.tasks, &contents.earlier}) {
+        const Column& ids = (*table)["task"];
+        for (std::size_t row = 0; row < ids.size() && array.columns == 0; ++row) {
+            if (ids.text(row) == task) array = reader.at(place + row);
+        }
+        place += ids.size();
+    }
+    return array;
 }
 
 }  // namespace pathsweep::store

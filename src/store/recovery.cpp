@@ -52,6 +52,15 @@ std::optional<T> unsealed(std::string_view bytes) {
     return decode<T>(body);
 }
 
+/// When the file was last written, or each file in the folder.
+void mark_times(const fs::path& path, ByteWriter& mark) {
+    std::error_code gone;
+    if (!is_directory(symlink_status(path, gone))) {
+        return mark(fs::last_write_time(path, gone).time_since_epoch().count());
+    }
+    for (const fs::path& entry : fs::directory_iterator(path, gone)) mark_times(entry, mark);
+}
+
 }  // namespace
 
 Recovery::Recovery(const fs::path& store, Say say)
@@ -86,7 +95,12 @@ std::optional<Checkpoint> Recovery::load(const std::string& fit) const {
     return checkpoint;
 }
 
+fs::path Recovery::program_folder(const std::string& fit) const {
+    return checkpoint_file(fit) += ".folder";
+}
+
 void Recovery::remove(const std::string& fit) const {
+    fs::remove_all(program_folder(fit));
     fs::remove(checkpoint_file(fit));
     fs::remove(checkpoint_file(fit) += ".part");
 }
@@ -137,9 +151,7 @@ std::string Recovery::progress_mark() const {
     ByteWriter mark;
     for (const char* prefix : {kCheckpoint, kCrash}) {
         for (const fs::path& file : files_named(prefix)) {
-            std::error_code gone;
-            if (file.extension() == ".part") continue;
-            mark(fs::last_write_time(file, gone).time_since_epoch().count());
+            if (file.extension() != ".part") mark_times(file, mark);
         }
     }
     for (const auto& [task, setbacks] : activity().setbacks) {
@@ -165,7 +177,7 @@ void Recovery::set_aside(const fs::path& file) const {
 
 void Recovery::clear() const {
     for (const char* prefix : {kCheckpoint, kCrash, kDeviceFault, kActivity}) {
-        for (const fs::path& file : files_named(prefix)) fs::remove(file);
+        for (const fs::path& file : files_named(prefix)) fs::remove_all(file);
     }
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <set>
 #include <span>
 #include <utility>
@@ -8,25 +9,17 @@
 namespace pathsweep::store {
 namespace {
 
-/// Gives `use` the column and the row that lie at `place` among all of `tasks`, then `earlier`.
-template <class Use>
-void at_place(const Column& tasks, const Column& earlier, std::size_t place, const Use& use) {
-    place < tasks.size() ? use(tasks, place) : use(earlier, place - tasks.size());
-}
-
-/// The cells of a column at `places`, and `otherwise` for kNoRow.
+/// The cells of a column at `places` among all of `tasks`, then `earlier`.
 Column gather(const Contents& stored, const std::string& name,
               std::span<const std::uint32_t> places, const Cell& otherwise = double{NAN}) {
-    const Column tasks = stored.tasks.copy_of(name);
-    const Column earlier = stored.earlier.copy_of(name);
-    Column gathered(places.size(), otherwise);
-    for (std::size_t row = 0; row < places.size(); ++row) {
-        if (places[row] == kNoRow) continue;
-        at_place(tasks, earlier, places[row], [&](const Column& source, std::size_t source_row) {
-            gathered.copy(row, source, source_row);
-        });
-    }
-    return gathered;
+    const std::array parts{stored.tasks.copy_of(name), stored.earlier.copy_of(name)};
+    return Column::gather(parts, places, otherwise);
+}
+
+bool same_table(const Table& first, const Table& second) {
+    return first.names() == second.names() &&
+           std::ranges::all_of(first.names(),
+                               [&](const auto& name) { return first[name] == second[name]; });
 }
 
 /// The place of each planned row's result, and then those of the results that are left over.
@@ -59,6 +52,12 @@ Rows find_results(const Contents& stored, const Column& planned) {
 
 }  // namespace
 
+bool same_job(const Job& first, const Job& second) {
+    return first.file == second.file && first.text == second.text &&
+           first.overrides == second.overrides && first.access == second.access &&
+           first.files == second.files && same_table(first.published, second.published);
+}
+
 Rows replan(Contents& contents, Job job, Table planned) {
     const auto stored = std::make_shared<const Contents>(
         Contents{.tasks = std::move(contents.tasks), .earlier = std::move(contents.earlier)});
@@ -81,6 +80,8 @@ Rows replan(Contents& contents, Job job, Table planned) {
         earlier.set_column_on_demand(
             name, [=] { return gather(*stored, name, std::span(*places).subspan(count)); });
     }
+    if (!contents.job.is_combined()) contents.earlier_jobs.push_back(std::move(contents.job));
+    std::erase_if(contents.earlier_jobs, [&](const Job& other) { return same_job(other, job); });
     contents.job = std::move(job);
     contents.tasks = std::move(planned);
     contents.earlier = std::move(earlier);

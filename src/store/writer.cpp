@@ -5,7 +5,6 @@
 #include <numeric>
 #include <utility>
 
-#include "pathsweep/core/error.hpp"
 #include "pathsweep/core/stopwatch.hpp"
 #include "pathsweep/store/recovery.hpp"
 #include "pathsweep/store/store.hpp"
@@ -22,28 +21,11 @@ namespace fs = std::filesystem;
 
 constexpr std::uint64_t kNoOffset = ~std::uint64_t{0};
 
-/// Some other file is refused before anything is made beside it.
-fs::path checked(const fs::path& path) {
-    if (!path.has_filename()) {
-        throw InputError("--out", "\"" + path.string() + "\" names no file",
-                         "give a name such as sweep.h5");
-    }
-    if (fs::exists(path)) (void)Hdf5File(path, kStoreFormat);
-    return fs::weakly_canonical(path);
-}
-
 /// Whether `table` has each column of `part`, with the same cells unless `part` leaves it blank.
 bool contains(const Table& table, const Table& part) {
     return std::ranges::all_of(part.names(), [&](const std::string& name) {
         return table.has(name) && (part[name].is_blank() || table.copy_of(name) == part[name]);
     });
-}
-
-bool same_job(const Job& first, const Job& second) {
-    return first.file == second.file && first.text == second.text &&
-           first.overrides == second.overrides && first.access == second.access &&
-           contains(first.published, second.published) &&
-           contains(second.published, first.published);
 }
 
 /// Tables show a score if it has a column.
@@ -175,7 +157,8 @@ struct Writer::State {
     }
 };
 
-Writer::Writer(const fs::path& path, Say say) : state_(new State{checked(path), std::move(say)}) {}
+Writer::Writer(const fs::path& path, Say say)
+    : state_(new State{checked_for_writing(path), std::move(say)}) {}
 
 Writer::~Writer() = default;
 
@@ -185,11 +168,7 @@ void Writer::begin(Job job, Table planned) {
     if (fs::exists(state.path)) {
         state.open();
         // Earlier jobs' patients stay in the file, and a user's own chmod should stay too.
-        const fs::perms others = fs::perms::group_all | fs::perms::others_all;
-        if (state.contents.job.access == Access::owner_only ||
-            (fs::status(state.path).permissions() & others) == fs::perms::none) {
-            job.access = Access::owner_only;
-        }
+        if (is_private(state.path, state.contents.job)) job.access = Access::owner_only;
     } else {
         Recovery(state.path).clear();
     }

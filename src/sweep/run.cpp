@@ -58,9 +58,13 @@ Post take_post(const Plan& plan, const Request& request, const Transport* ranks)
               .cores = request.threads,
               .host = host.data()};
     const bool trains = std::ranges::count(plan.kinds, nullptr) < std::ssize(plan.kinds);
-    if (trains || request.device == neural::DeviceChoice::cuda) {
-        post.device =
-            neural::choose_device(request.device, ranks != nullptr ? ranks->rank_on_node() : 0);
+    const int slot = ranks != nullptr ? ranks->rank_on_node() : 0;
+    if (request.device != neural::DeviceChoice::cpu) post.gpu_slot = slot;
+    // A user's program needs no CUDA in this build.
+    const bool lends_gpu = std::ranges::any_of(
+        plan.methods, [](const MethodVariant& method) { return method.traits.program_uses_gpu; });
+    if (trains || (request.device == neural::DeviceChoice::cuda && !lends_gpu)) {
+        post.device = neural::choose_device(request.device, slot);
     }
     post.device_name = neural::device_name(post.device);
     if (trains) post.group_size = std::min(plan.layout().ranks_per_task, post.ranks);

@@ -2,100 +2,42 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
-#include <cmath>
-#include <map>
 #include <utility>
 
 #include "pathsweep/core/error.hpp"
 #include "pathsweep/tables/statistics.hpp"
 #include "pathsweep/tables/wording.hpp"
-#include "tables/scores.hpp"
+#include "tables/view.hpp"
 
 namespace pathsweep::tables {
 namespace {
 
-Rows rows_of_method(const store::Table& tasks, const std::string& method) {
+using Keys = std::vector<std::string>;
+
+Rows rows_of_method(const View& view, const std::string& method) {
     std::vector<std::string> known;
-    for (Rows& rows : group_rows(tasks, tasks.all_rows(), {"method"})) {
-        known.push_back(tasks.text("method", rows[0]));
+    for (Rows& rows : group_rows(view.tasks(), view.rows(), {"method"})) {
+        known.push_back(view.tasks().text("method", rows[0]));
         if (known.back() == method) return std::move(rows);
     }
     throw InputError("--compare", fmt::format("this job has no method \"{}\"", method),
                      fmt::format("choose two of {}", fmt::join(known, ", ")));
 }
 
-/// Pairs two methods' tasks by their datasets.
-class Pairing {
-public:
-    Pairing(const store::Table& tasks, const Rows& rows)
-        : datasets_(find_levels(tasks["dataset"], rows)), sums_(datasets_.count) {}
-
-    /// Several tasks on one dataset are no independent evidence, so they count as their mean.
-    [[nodiscard]] std::vector<double> differences(const store::Column& scores, const Rows& first,
-                                                  const Rows& second) {
-        std::vector<std::uint32_t> present;
-        for (const int side : {0, 1}) {
-            for (const std::uint32_t row : side == 0 ? first : second) {
-                if (std::isnan(scores.number(row))) continue;
-                auto& both = sums_[datasets_.of_row[row]];
-                if (both[0].count + both[1].count == 0) present.push_back(datasets_.of_row[row]);
-                both[side].total += scores.number(row);
-                ++both[side].count;
-            }
-        }
-        std::vector<double> paired;
-        for (const std::uint32_t dataset : present) {
-            const auto [ours, theirs] = std::exchange(sums_[dataset], {});
-            if (ours.count == 0 || theirs.count == 0) continue;
-            paired.push_back(ours.total / ours.count - theirs.total / theirs.count);
-        }
-        return paired;
-    }
-
-private:
-    struct Sum {
-        double total = 0;
-        double count = 0;
-    };
-
-    Levels datasets_;
-    std::vector<std::array<Sum, 2>> sums_;  ///< all zero between calls
+/// One method's tasks, and the settings in which they alone differ.
+struct Side {
+    Rows rows;
+    Keys settings;
 };
 
-/// One method's rows by their values of `keys`. A key that the method lacks does not divide them.
-class Side {
-public:
-    Side(const store::Table& tasks, const Rows& rows, std::vector<std::string> keys)
-        : tasks_(tasks), keys_(std::move(keys)) {
-        std::erase_if(keys_, [&](const std::string& key) {
-            const store::Column& column = tasks[key];
-            return std::ranges::all_of(rows,
-                                       [&](std::size_t row) { return column.is_missing(row); });
-        });
-        for (Rows& group : group_rows(tasks, rows, keys_)) {
-            groups_.emplace(values_at(group[0]), group);
-        }
+/// Settings that vary in both methods are compared at equal values, so they join the shared keys.
+void share_settings(Side& ours, Side& theirs, Keys& shared) {
+    for (const std::string& key : Keys(ours.settings)) {
+        if (std::erase(theirs.settings, key) == 0) continue;
+        std::erase(ours.settings, key);
+        shared.push_back(key);
     }
-
-    /// Null where none has the values of `row`.
-    [[nodiscard]] const Rows* like(std::size_t row) const {
-        const auto found = groups_.find(values_at(row));
-        return found == groups_.end() ? nullptr : &found->second;
-    }
-
-private:
-    [[nodiscard]] std::vector<std::string> values_at(std::size_t row) const {
-        std::vector<std::string> values;
-        values.reserve(keys_.size());
-        for (const std::string& key : keys_) values.push_back(tasks_.text(key, row));
-        return values;
-    }
-
-    const store::Table& tasks_;
-    std::vector<std::string> keys_;
-    std::map<std::vector<std::string>, Rows> groups_;
-};
+}
 
 Row describe(const std::vector<double>& paired, Format format) {
     const auto pairs = static_cast<double>(paired.size());
@@ -107,41 +49,70 @@ Row describe(const std::vector<double>& paired, Format format) {
             fmt::format("{:.2g}", chance)};
 }
 
+/// Adds a row for each score, after the `labels` that say what is compared.
+void add_differences(const View& view, const Rows& ours, const Rows& theirs, const Row& labels,
+                     Format format, std::vector<Row>& rows) {
+    for (const Score& score : view.scores()) {
+        if (score.column == "kl") continue;  // it describes the records, which a pair shares
+        const auto paired = view.datasets().differences(view.tasks()[score.column], ours, theirs);
+        if (paired.empty()) continue;
+        Row& cells = rows.emplace_back(labels);
+        cells.emplace_back(format == Format::csv ? score.column : score.title);
+        for (store::Cell& cell : describe(paired, format)) cells.push_back(std::move(cell));
+    }
+}
+
+Row with_cells(Row cells, const store::Table& tasks, const Keys& keys, std::size_t row) {
+    for (const std::string& key : keys) cells.push_back(tasks[key].cell(row));
+    return cells;
+}
+
 }  // namespace
 
 Sheet compare(const store::Contents& sweep, const std::string& first, const std::string& second,
-              const std::vector<std::string>& by, Format format) {
+              const Query& query) {
+    View view(sweep, query);
+    view.tune();
     const store::Table& tasks = sweep.tasks;
-    std::vector<std::string> keys = checked_keys(tasks, {}, by);
-    std::erase(keys, "method");
-    Rows both = rows_of_method(tasks, first);
-    const Side ours(tasks, both, keys);
-    const Rows others = rows_of_method(tasks, second);
-    const Side theirs(tasks, others, keys);
-    both.insert(both.end(), others.begin(), others.end());
+    Keys shared = checked_keys(tasks, {}, query.by);
+    std::erase(shared, "method");
+    Side ours{rows_of_method(view, first)};
+    Side theirs{rows_of_method(view, second)};
+    for (Side* side : {&ours, &theirs}) side->settings = view.settings(side->rows, shared);
+    share_settings(ours, theirs, shared);
 
-    Sheet sheet{.header = keys, .text_columns = keys.size() + 1, .notes = caveats(sweep)};
+    Sheet sheet{.header = shared, .notes = view.notes()};
+    for (const Side* side : {&ours, &theirs}) {
+        sheet.header.insert(sheet.header.end(), side->settings.begin(), side->settings.end());
+    }
+    sheet.text_columns = sheet.header.size() + 1;
     sheet.header.insert(sheet.header.end(), {"score", "pairs", "difference", "low", "high", "p"});
     sheet.notes.insert(
         sheet.notes.begin(),
         fmt::format("Differences are {} minus {}, paired by dataset, with 95% bootstrap intervals. "
+                    "All seeds on one file of real records count as one dataset, by their mean. "
                     "p is from Wilcoxon's two-sided signed-rank test, without correction for "
                     "multiple comparisons.",
                     first, second));
-    Pairing pairing(tasks, both);
+
+    Rows both = ours.rows;
+    both.insert(both.end(), theirs.rows.begin(), theirs.rows.end());
+    const RowsByKeys our_groups(tasks, ours.rows, shared);
+    const RowsByKeys their_groups(tasks, theirs.rows, shared);
     std::vector<Row> rows;
-    for (const Rows& group : group_rows(tasks, both, keys)) {
-        const Rows* our_rows = ours.like(group[0]);
-        const Rows* their_rows = theirs.like(group[0]);
+    for (const Rows& group : group_rows(tasks, both, shared)) {
+        const Rows* our_rows = our_groups.like(group[0]);
+        const Rows* their_rows = their_groups.like(group[0]);
         if (our_rows == nullptr || their_rows == nullptr) continue;
-        for (const Score& score : scores_of(tasks, format)) {
-            if (score.column == "kl") continue;  // it describes the records, which a pair shares
-            const auto paired = pairing.differences(tasks[score.column], *our_rows, *their_rows);
-            if (paired.empty()) continue;
-            Row& cells = rows.emplace_back();
-            for (const std::string& key : keys) cells.push_back(tasks[key].cell(group[0]));
-            cells.emplace_back(format == Format::csv ? score.column : score.title);
-            for (store::Cell& cell : describe(paired, format)) cells.push_back(std::move(cell));
+        const std::vector<Rows> their_variants = group_rows(tasks, *their_rows, theirs.settings);
+        for (const Rows& one : group_rows(tasks, *our_rows, ours.settings)) {
+            const Row labels =
+                with_cells(with_cells({}, tasks, shared, group[0]), tasks, ours.settings, one[0]);
+            for (const Rows& other : their_variants) {
+                add_differences(view, one, other,
+                                with_cells(labels, tasks, theirs.settings, other[0]), query.format,
+                                rows);
+            }
         }
     }
     sheet.set_rows(std::move(rows));

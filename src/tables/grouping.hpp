@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "pathsweep/store/table.hpp"
@@ -14,11 +15,12 @@ using store::Rows;
 /// Throws an InputError if one of those is no column.
 [[nodiscard]] std::vector<std::string> checked_keys(const store::Table& tasks,
                                                     std::vector<std::string> first,
-                                                    const std::vector<std::string>& more);
+                                                    const std::vector<std::string>& more,
+                                                    const std::string& flag = "--by");
 
 /// A column's distinct cells among some rows, numbered as they first appear.
 struct Levels {
-    std::vector<std::uint32_t> of_row;  ///< 0 for the other rows
+    std::vector<std::uint32_t> of_row;  ///< in the order of those rows
     std::size_t count = 0;
 };
 
@@ -27,5 +29,36 @@ struct Levels {
 /// Rows that agree in all `keys`, ordered key by key as the values first appear in the job.
 [[nodiscard]] std::vector<Rows> group_rows(const store::Table& tasks, const Rows& rows,
                                            const std::vector<std::string>& keys);
+
+/// The fewest of `candidates`, taken in order, that tell apart all rows which agree in `known` and
+/// differ in any of them. A missing setting differs from none, as one release may lack another's
+/// keys, but a missing parameter of a command does.
+[[nodiscard]] std::vector<std::string> dividing_keys(const store::Table& tasks, const Rows& rows,
+                                                     std::vector<std::string> known,
+                                                     const std::vector<std::string>& candidates);
+
+/// The rows that meet a condition of tables::Query. A path also matches by its last parts.
+/// Throws an InputError for `flag` if the condition is malformed, or if no task has one of its
+/// values.
+[[nodiscard]] Rows rows_meeting(const store::Table& tasks, const Rows& rows,
+                                const std::string& condition, const std::string& flag);
+
+/// One method's rows by their values of `keys`. A setting that the method lacks does not divide
+/// them.
+class RowsByKeys {
+public:
+    RowsByKeys(const store::Table& tasks, const Rows& rows, std::vector<std::string> keys);
+
+    /// Null where none has the values of `row`.
+    [[nodiscard]] const Rows* like(std::size_t row) const;
+    [[nodiscard]] const std::vector<std::string>& keys() const { return keys_; }
+
+private:
+    [[nodiscard]] std::string values_at(std::size_t row) const;
+
+    std::vector<std::string> keys_;
+    std::vector<const store::Column*> columns_;
+    std::unordered_map<std::string, Rows> groups_;
+};
 
 }  // namespace pathsweep::tables

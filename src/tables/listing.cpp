@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "pathsweep/tables/wording.hpp"
-#include "tables/scores.hpp"
+#include "tables/view.hpp"
 
 namespace pathsweep::tables {
 namespace {
@@ -63,13 +63,28 @@ private:
     std::vector<Source> sources_;
 };
 
+/// Beside the axes, what tells apart the tasks of several jobs.
+std::vector<std::string> telling_keys(const store::Contents& sweep, const View& view) {
+    if (!sweep.job.is_combined()) return {};
+    std::vector<std::string> data;
+    for (const std::string& name : sweep.tasks.names()) {
+        if (name.starts_with("data.")) data.push_back(name);
+    }
+    std::vector<std::string> known = sweep.job.axes;
+    std::erase_if(known, [](const std::string& key) { return !key.starts_with("data."); });
+    std::vector<std::string> keys = dividing_keys(sweep.tasks, view.rows(), known, data);
+    if (!sweep.tasks["data.source"].is_uniform()) keys.insert(keys.begin(), "data.source");
+    for (std::string& key : view.settings(view.rows())) keys.push_back(std::move(key));
+    return keys;
+}
+
 }  // namespace
 
-Sheet list_tasks(const store::Contents& sweep, const std::vector<std::string>& more,
-                 Format format) {
-    const bool for_csv = format == Format::csv;
-    Listing listing(sweep, more);
-    for (const Score& score : scores_of(sweep.tasks, format)) {
+Sheet list_tasks(const store::Contents& sweep, const Query& query) {
+    const View view(sweep, query);
+    const bool for_csv = query.format == Format::csv;
+    Listing listing(sweep, checked_keys(sweep.tasks, telling_keys(sweep, view), query.by));
+    for (const Score& score : view.scores()) {
         listing.add(score.column, for_csv ? score.column : score.title,
                     !for_csv && score.column != "stages", score.exact);
     }
@@ -77,10 +92,10 @@ Sheet list_tasks(const store::Contents& sweep, const std::vector<std::string>& m
         for (const char* name : {"ged_exact", "reason"}) listing.add(name, name);
     }
     const store::Column& statuses = sweep.tasks["status"];
-    Rows finished = sweep.tasks.all_rows();
+    Rows finished = view.rows();
     std::erase_if(finished, [&](std::size_t row) { return statuses.text(row) == store::kPending; });
     Sheet sheet = listing.sheet_of(std::move(finished));
-    sheet.notes = caveats(sweep);
+    sheet.notes = caveats(sweep, view.rows());
     return sheet;
 }
 

@@ -4,32 +4,53 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
+#include "pathsweep/core/error.hpp"
 #include "pathsweep/tables/wording.hpp"
 
 namespace pathsweep::tables {
+namespace {
+
+bool mixes_edge_rules(const store::Table& tasks, const Rows& rows) {
+    const store::Column& rules = tasks["graph.rule"];
+    if (!tasks.has("ged_norm") || (rules.is_uniform() && rules.text(0) != "auto")) return false;
+    std::set<std::set<std::string_view>> of_methods;
+    for (const Rows& method : group_rows(tasks, rows, {"method"})) {
+        // In a store of release 0.1.0, "auto" gave segment a rule of its own.
+        const bool is_segment = tasks.text("method.name", method[0]) == "segment";
+        std::set<std::string_view> own;
+        for (const std::uint32_t row : method) {
+            own.insert(is_segment && rules.text(row) == "auto" ? "evidence" : rules.text(row));
+        }
+        of_methods.insert(std::move(own));
+    }
+    return of_methods.size() > 1;
+}
+
+}  // namespace
 
 // No timings: the same job always prints the same table.
 const std::vector<Score>& all_scores() {
     static const std::vector<Score> scores{
         {"ami", "AMI"},
-        {"ged_norm", "GED-norm", "ged_exact"},
+        {"ged_norm", "GED-norm", -1, "ged_exact"},
         {"wlgk", "WLGK"},
         {"edge_f1", "edge F1"},
         {"accuracy", "accuracy"},
         {"segment_f1", "segment F1"},
         {"edit", "edit"},
-        {"reversed_ged_norm", "reversed GED-norm", "reversed_ged_exact"},
+        {"reversed_ged_norm", "reversed GED-norm", -1, "reversed_ged_exact"},
         {"reversed_wlgk", "reversed WLGK"},
         {"agreement", "agreement"},
         {"held_out_likelihood", "held-out likelihood"},
-        {"kl", "KL"},
-        {"states", "states"},
-        {"learned_states", "states learned"},
+        {"kl", "KL", 0},
+        {"states", "states", 0},
+        {"learned_states", "states learned", 0},
         {"coverage", "coverage"},
         {"acceptance", "acceptance"},
         {"group_ami", "group AMI"},
-        {"stages", "stages"}};
+        {"stages", "stages", 0}};
     return scores;
 }
 
@@ -43,6 +64,17 @@ std::vector<Score> scores_of(const store::Table& tasks, Format format) {
     return scores;
 }
 
+Score score_named(const store::Table& tasks, const std::string& name, const std::string& flag) {
+    const auto known = std::ranges::find(all_scores(), name, &Score::column);
+    if (known != all_scores().end()) return *known;
+    if (tasks[checked_keys(tasks, {}, {name}, flag)[0]].holds_text()) {
+        throw InputError(flag, fmt::format("the column {} holds text", name),
+                         "name a column of numbers");
+    }
+    if (name.ends_with("ged")) return {name, name, -1, name + "_exact"};
+    return {name, name, name.ends_with("seconds") ? -1 : 0};
+}
+
 std::size_t count_bounds(const store::Table& tasks, const Rows& rows, const Score& score) {
     if (!tasks.has(score.exact)) return 0;
     const store::Column& exact = tasks[score.exact];
@@ -52,13 +84,13 @@ std::size_t count_bounds(const store::Table& tasks, const Rows& rows, const Scor
 std::optional<std::string> note_on_earlier(const store::Contents& sweep) {
     if (sweep.earlier.row_count() == 0) return std::nullopt;
     return fmt::format(
-        "This is the job last run. Tasks of earlier jobs, in the store but not shown: {}.",
+        "This is the job last run. Tasks of earlier jobs, in the store but not shown: {}. "
+        "'pathsweep table --all' shows them.",
         sweep.earlier.row_count());
 }
 
-std::vector<std::string> caveats(const store::Contents& sweep) {
+std::vector<std::string> caveats(const store::Contents& sweep, const Rows& rows) {
     const store::Table& tasks = sweep.tasks;
-    const Rows rows = tasks.all_rows();
     const store::StatusCounts counts = count_statuses(tasks, rows);
     std::vector<std::string> notes;
     if (counts.pending > 0) {
@@ -86,6 +118,11 @@ std::vector<std::string> caveats(const store::Contents& sweep) {
             notes.push_back(fmt::format("Tasks whose {} is only an upper bound (<=): {}.",
                                         score.title, bounds));
         }
+    }
+    if (mixes_edge_rules(tasks, rows)) {
+        notes.emplace_back(
+            "These methods did not all have the same edge rule (graph.rule), so their graph scores "
+            "cannot be compared.");
     }
     if (const auto note = note_on_earlier(sweep)) notes.push_back(*note);
     return notes;

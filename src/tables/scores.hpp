@@ -14,6 +14,7 @@ namespace pathsweep::tables {
 struct Score {
     std::string column;
     std::string title;
+    int direction = 1;  ///< 1 where more is better, -1 where less is, and 0 where neither is
     std::string exact;  ///< the column that is 0 where this score is only an upper bound
 };
 
@@ -22,11 +23,15 @@ struct Score {
 /// Those that the tasks have. CSV always has the paper's three, for scripts to rely on.
 [[nodiscard]] std::vector<Score> scores_of(const store::Table& tasks, Format format);
 
+/// One of all_scores(), or any other column of numbers. Throws an InputError for `flag`.
+[[nodiscard]] Score score_named(const store::Table& tasks, const std::string& name,
+                                const std::string& flag);
+
 [[nodiscard]] std::size_t count_bounds(const store::Table& tasks, const Rows& rows,
                                        const Score& score);
 
-/// All that a reader must know before quoting the scores.
-[[nodiscard]] std::vector<std::string> caveats(const store::Contents& sweep);
+/// What a reader must know about the state of these tasks.
+[[nodiscard]] std::vector<std::string> caveats(const store::Contents& sweep, const Rows& rows);
 [[nodiscard]] std::optional<std::string> note_on_earlier(const store::Contents& sweep);
 
 /// The row of `published` that describes all these tasks, which were grouped by `keys`.

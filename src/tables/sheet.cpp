@@ -27,6 +27,7 @@ public:
             spellings_[letter] = {'\\', static_cast<char>(letter)};
         }
         if (format != Format::latex) return;
+        for_latex_ = true;
         for (const auto& [letter, name] :
              {std::pair<unsigned char, const char*>{'\\', "\\textbackslash{}"},
               {'~', "\\textasciitilde{}"},
@@ -43,15 +44,24 @@ public:
 
     [[nodiscard]] std::string operator()(std::string text) const {
         const auto is_plain = [&](unsigned char letter) { return spellings_[letter].empty(); };
-        if (std::ranges::all_of(text, is_plain)) return text;
+        if (std::ranges::all_of(text, is_plain)) return with_plus_minus(std::move(text));
         std::string escaped;
         for (const unsigned char letter : text) {
             escaped += is_plain(letter) ? std::string(1, letter) : spellings_[letter];
         }
-        return escaped;
+        return with_plus_minus(std::move(escaped));
     }
 
 private:
+    [[nodiscard]] std::string with_plus_minus(std::string text) const {
+        constexpr std::string_view kSign = "±";
+        for (std::size_t at = 0; for_latex_ && (at = text.find(kSign, at)) != std::string::npos;) {
+            text.replace(at, kSign.size(), "$\\pm$");
+        }
+        return text;
+    }
+
+    bool for_latex_ = false;
     std::array<std::string, 256> spellings_;  ///< empty for a letter that stands for itself
 };
 
@@ -86,23 +96,26 @@ void write_csv(const Sheet& sheet, const Sink& sink) {
 /// The lines of a text, Markdown or LaTeX table, padded to their columns' widths.
 class Aligner {
 public:
+    static constexpr std::size_t kHeader = ~std::size_t{0};
+
     Aligner(const Sheet& sheet, Format format)
-        : escape_(format),
+        : best_(sheet.best),
+          escape_(format),
           format_(format),
           text_columns_(sheet.text_columns),
           widths_(sheet.header.size(), 3) {
-        measure(Row(sheet.header.begin(), sheet.header.end()));
-        for (std::size_t row = 0; row < sheet.row_count; ++row) measure(sheet.row(row));
+        measure(Row(sheet.header.begin(), sheet.header.end()), kHeader);
+        for (std::size_t row = 0; row < sheet.row_count; ++row) measure(sheet.row(row), row);
     }
 
     /// It lasts until the next call.
-    [[nodiscard]] std::string_view line(Row row) {
+    [[nodiscard]] std::string_view line(Row row, std::size_t index = kHeader) {
         const bool markdown = format_ == Format::markdown;
         const std::string_view between =
             markdown ? " | " : (format_ == Format::latex ? " & " : "  ");
         line_ = markdown ? "| " : "";
         for (std::size_t column = 0; column < row.size(); ++column) {
-            const std::string cell = spell(row[column]);
+            const std::string cell = spell(row[column], index, column);
             const std::size_t padding = widths_[column] - width_of(cell);
             if (column > 0) line_ += between;
             if (column >= text_columns_) line_.append(padding, ' ');
@@ -123,17 +136,23 @@ public:
     }
 
 private:
-    [[nodiscard]] std::string spell(store::Cell& cell) const {
+    [[nodiscard]] std::string spell(store::Cell& cell, std::size_t row, std::size_t column) const {
         auto* text = std::get_if<std::string>(&cell);
-        return text != nullptr ? escape_(std::move(*text)) : store::to_text(cell);
+        if (text == nullptr) return store::to_text(cell);
+        std::string spelled = escape_(std::move(*text));
+        if (format_ != Format::latex || !best_.contains({row, column})) return spelled;
+        spelled.insert(std::min(spelled.find(' '), spelled.size()), "}");
+        return "\\textbf{" + spelled;
     }
 
-    void measure(Row row) {
+    void measure(Row row, std::size_t index) {
         for (std::size_t column = 0; column < row.size(); ++column) {
-            widths_[column] = std::max(widths_[column], width_of(spell(row[column])));
+            widths_[column] =
+                std::max(widths_[column], width_of(spell(row[column], index, column)));
         }
     }
 
+    const std::set<std::pair<std::size_t, std::size_t>>& best_;
     Escaper escape_;
     Format format_;
     std::size_t text_columns_;
@@ -145,15 +164,15 @@ void write(const Sheet& sheet, Format format, const Sink& sink) {
     if (format == Format::csv) return write_csv(sheet, sink);
     Aligner aligner(sheet, format);
     if (format == Format::latex) {
-        sink(fmt::format("\\begin{{tabular}}{{{}{}}}\n\\hline\n",
+        sink(fmt::format("\\begin{{tabular}}{{{}{}}}\n\\toprule\n",
                          std::string(sheet.text_columns, 'l'),
                          std::string(sheet.header.size() - sheet.text_columns, 'r')));
     }
     sink(aligner.line(Row(sheet.header.begin(), sheet.header.end())));
     if (format == Format::markdown) sink(aligner.line(aligner.markdown_rule()));
-    if (format == Format::latex) sink("\\hline\n");
-    for (std::size_t row = 0; row < sheet.row_count; ++row) sink(aligner.line(sheet.row(row)));
-    if (format == Format::latex) sink("\\hline\n\\end{tabular}\n");
+    if (format == Format::latex) sink("\\midrule\n");
+    for (std::size_t row = 0; row < sheet.row_count; ++row) sink(aligner.line(sheet.row(row), row));
+    if (format == Format::latex) sink("\\bottomrule\n\\end{tabular}\n");
     const Escaper escape(format);
     for (const std::string& note : sheet.notes) {
         if (format != Format::text || &note == sheet.notes.data()) sink("\n");

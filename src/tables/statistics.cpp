@@ -1,8 +1,10 @@
 #include "pathsweep/tables/statistics.hpp"
 
 #include <algorithm>
+#include <boost/math/distributions/students_t.hpp>
 #include <boost/random/binomial_distribution.hpp>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <optional>
 #include <vector>
@@ -88,6 +90,15 @@ Interval bootstrap_interval(std::span<const double> values) {
     std::ranges::nth_element(means, low);
     std::nth_element(low + 1, high, means.end());
     return {*low, *high};
+}
+
+double margin_of_error(std::span<const double> values) {
+    if (values.size() < 2) return NAN;
+    // A table may have a million cells, and few sizes among them.
+    thread_local std::map<std::size_t, double> quantiles;
+    const auto [known, is_new] = quantiles.try_emplace(values.size());
+    if (is_new) known->second = quantile(boost::math::students_t(values.size() - 1.0), 0.975);
+    return known->second * moments(values).deviation / std::sqrt(values.size());
 }
 
 double wilcoxon_p(std::span<const double> differences) {

@@ -2,9 +2,11 @@
 
 import io
 import os
+import re
 import shutil
 import stat
 import sys
+from itertools import groupby
 from xml.etree import ElementTree
 
 import h5py
@@ -12,7 +14,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from pathsweep import load
+from pathsweep import MissingData, load
 from pathsweep.__main__ import main
 from pathsweep.figures import (
     KINDS,
@@ -22,8 +24,10 @@ from pathsweep.figures import (
     graphs,
     landscape,
     layout,
+    modalities,
     moves,
     ranks,
+    records as along_records,
     scores,
     transitions,
 )
@@ -75,7 +79,10 @@ def test_one_command_draws_every_kind(sample_store, tmp_path, capsys, monkeypatc
         "graphs": "hmm, zipf 3",
         "moves": "From stage",
         "codes": "Stage 0: ",
-        "scores": "data.zipf",
+        "scores": "Zipf exponent",
+        "records": "Record ",
+        "modalities": "other",
+        "overview": "Inferred pathway",
         "transitions": "Moves between stages",
         "ranks": "Mean rank by AMI on 2 of 2 datasets",
         "losses": "Training step",
@@ -87,6 +94,9 @@ def test_one_command_draws_every_kind(sample_store, tmp_path, capsys, monkeypatc
     for kind in KINDS:
         shown = " ".join(texts(tmp_path / f"{kind}.svg"))
         assert expected[kind] in shown and "$" not in shown
+        page = (tmp_path / f"{kind}.svg").read_text()
+        assert 'width="252pt"' in page  # 3.5 inches
+        assert min(map(float, re.findall(r"font(?:-size)?: (?:\d+ )?([\d.]+)px", page))) >= 7
     assert "less than the published budget: defrag" in " ".join(texts(tmp_path / "scores.svg"))
 
 
@@ -228,6 +238,43 @@ def test_moves_and_transitions_are_those_of_the_labels(one_table, records):
     shown = moves.draw(selection).axes[0].images[0].get_array().filled(0)
     assert shown == pytest.approx(counts / counts.max())
     assert list(transitions.draw(selection).axes[0].lines[0].get_ydata()) == [moved.sum()]
+
+
+def test_bands_spell_the_labels_of_whole_records(grid, pathsweep, tmp_path):
+    selection = selection_of(grid, ["data.vertices=5", "data.zipf=3", "seed=1"])
+    keys = ["patients=40", "graph=paper", "vertices=5", "zipf=3"]
+    pathsweep("generate", "--out", tmp_path, *(f"--set=data.{key}" for key in keys))
+    patients = pd.factorize(pd.read_csv(tmp_path / "events.csv")["patient"])[0]
+    tasks = [selection.sweep.task(index) for index in selection.tasks.index]
+    panels = along_records.draw(selection).axes
+    assert len(panels) == 4
+    for axes in panels:
+        own = patients == int(axes.get_title().split()[1]) - 1
+        for band, labels in zip(
+            axes.collections, [tasks[0].true_labels, *(t.labels for t in tasks)], strict=True
+        ):
+            widths = [int(np.ptp(path.vertices[:, 0])) for path in band.get_paths()]
+            assert widths == [len(list(run)) for _, run in groupby(labels[own])]
+
+
+def test_modalities_follow_each_events_code(sample_store, pathsweep, tmp_path):
+    task = load(sample_store).task(0)
+    keys = ["patients=12", "graph=paper", "vertices=3", "vocabulary=20", "zipf=2"]
+    pathsweep("generate", "--out", tmp_path, *(f"--set=data.{key}" for key in keys))
+    written = pd.read_csv(tmp_path / "events.csv", dtype=str)["code"]
+    patterns = modalities.patterns_of([f"first=^{written[0]}$"], task)
+    found = modalities.modality_of_events(task, list(patterns.values()))
+    assert list(found == 0) == list(written == written[0])
+    assert run(sample_store, "--out", tmp_path, "--figure=modalities", "--modality=a=none") == 2
+
+
+def test_seeds_on_one_file_are_one_dataset_to_rank(make_store, records):
+    store = make_store(
+        f"data = {{ source = 'table', path = '{records}' }}\nsweep.seed = [1, 2, 3]\n"
+        "method = [{ name = 'random' }, { name = 'lda' }]"
+    )
+    with pytest.raises(MissingData, match="two datasets"):
+        ranks.draw(selection_of(store))
 
 
 def test_stages_never_share_a_place():

@@ -174,7 +174,7 @@ def test_arrays_are_those_of_the_file_that_was_loaded(store, pathsweep, tmp_path
     (tmp_path / "job.toml").write_text(job([7]))
     pathsweep("run", tmp_path / "job.toml", "--out", store)
     assert sweep.task(0).labels.tolist() == expected
-    assert load(store).tasks["seed"].tolist() == [7]
+    assert load(store, all_jobs=False).tasks["seed"].tolist() == [7]
 
 
 def test_results_in_a_killed_runs_journal_are_reported(build, tmp_path):
@@ -231,3 +231,15 @@ def test_settings_that_change_together_are_one_axis(make_store):
         "fast",
         "paper",
     ]
+
+
+def test_a_slice_of_a_job_is_not_shown_in_silence(pathsweep, make_store):
+    store = make_store('data.patients = 20\nmethod.name = "random"\nsweep.seed = [1, 2, 3]')
+    whole = load(store)
+    pathsweep("run", store.with_name("job.toml"), "--out", store, "--set", "seed=2")
+    with pytest.warns(UserWarning, match="without 2 finished tasks"):
+        assert list(load(store).tasks["seed"]) == [2]
+    again = load(store, all_jobs=True)
+    assert sorted(again.tasks["seed"]) == [1, 2, 3]
+    for name in whole.tasks["task"]:
+        assert list(again.task(name).labels) == list(whole.task(name).labels)

@@ -167,7 +167,55 @@ TEST_F(CommandMethod, ChangesVersionWithTheFilesThatItNames) {
     std::ofstream(folder / "unrelated") << "text";
     EXPECT_EQ(script("one")->traits().version, first);
     const Keys keys{{"command", list_of({"sh", "--config=method.sh"})}};
-    EXPECT_EQ(bound("command", keys, folder)->traits().version, first);
+    const std::string with_option = bound("command", keys, folder)->traits().version;
+    std::ofstream(folder / "method.sh") << "two";
+    EXPECT_NE(bound("command", keys, folder)->traits().version, with_option);
+}
+
+TEST_F(CommandMethod, HasOneVersionWhereverItsInterpreterAndItsFolderLie) {
+    const std::string here = script("one")->traits().version;
+    const fs::path moved = folder / "moved";
+    fs::create_directories(moved);
+    fs::copy(folder / "method.sh", moved);
+    const Keys keys{{"command", list_of({"/bin/sh", moved / "method.sh"})}};
+    EXPECT_EQ(bound("command", keys, moved)->traits().version, here);
+}
+
+TEST_F(CommandMethod, RunsItsFilesAsTheyWereAndStillFindsTheirNeighbours) {
+    fs::create_directories(folder / "library");
+    std::ofstream(folder / "library" / "part.sh") << "stage=old";
+    std::ofstream(folder / "neighbour") << "here";
+    const auto method =
+        script(". library/part.sh; echo $stage $(cat \"$(dirname \"$0\")/neighbour\") > '" +
+                   (folder / "seen").string() + "';" + valid,
+               {{"files", list_of({"library"})}});
+    std::ofstream(folder / "method.sh") << "exit 1";
+    std::ofstream(folder / "library" / "part.sh") << "stage=new";
+    std::ignore = method->fit(events, {});
+    EXPECT_EQ(noted("seen"), "old here");
+    EXPECT_THAT([&] { run(valid, {{"files", list_of({"absent"})}}); },
+                fails_with<InputError>("method.files: there is no file or folder"));
+}
+
+TEST_F(CommandMethod, FailsOnceAFileThatItCannotCopyHasChanged) {
+    std::ofstream(folder / "weights") << std::string("a\0b", 3);
+    const auto method = script("shift 2;" + valid, {{"params.weights", {"weights"}}});
+    std::ignore = method->fit(events, {});
+    std::ofstream(folder / "weights") << std::string("a\0bc", 4);
+    EXPECT_THAT([&] { std::ignore = method->fit(events, {}); },
+                fails_with<std::runtime_error>("weights has changed"));
+}
+
+TEST_F(CommandMethod, PassesNamedParameters) {
+    run("echo $1 $2 $3 $4 $5 $6 $7 > words; shift 7;" + valid,
+        {{"params.decay", {0.5}}, {"params.fast", {true}}, {"params.kinds", list_of({"x", "y"})}});
+    EXPECT_EQ(noted("words"), "--decay 0.5 --fast true --kinds x y");
+    EXPECT_THAT([&] { run(valid, {{"params.seed", {1}}}); },
+                fails_with<InputError>("itself passes --seed"));
+}
+
+TEST_F(CommandMethod, DoesNotWaitForAPipeThatItLeaves) {
+    EXPECT_THAT([&] { run("mkfifo \"$4\""); }, fails_with<std::runtime_error>("no regular file"));
 }
 
 TEST_F(CommandMethod, ReportsAMissingProgramWhenBound) {

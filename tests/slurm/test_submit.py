@@ -32,6 +32,7 @@ def site(tmp_path, monkeypatch):
     [
         ("--nodes 3 --account a1", ["--nodes=3", "--exclusive", "--account=a1"]),
         ("--gpus 4", ["--gpus-per-node=4", "--ntasks-per-node=4"]),
+        ("--gpus a100:4", ["--gpus-per-node=a100:4", "--ntasks-per-node=4"]),
         ("--set run.ranks_per_task=8", ["--ntasks-per-node=8", "--cpus-per-task=1"]),
         ("--time 4 --signal USR2", ["--time=4", "--signal=B:USR2@60"]),
         ("--sbatch=--cpus-per-task=3", ["--cpus-per-task=3"]),
@@ -68,10 +69,45 @@ def test_the_kept_script_runs_the_job_as_submitted_and_text_stays_text(pathsweep
     store, label = "it's $(touch x) `touch x`; 100%.h5", 'a "b" $HOME\' \\'
     shown = pathsweep("submit", "job.toml", "--out", store, "--set", f"method.label={label}").stdout
     script = site / f"{store}.slurm" / "1" / "job.sbatch"
-    assert script.read_text() == shown and (site / "calls").read_text() == f"sbatch {script}\n"
+    assert script.read_text() == shown and (site / "calls").read_text().endswith(f" {script}\n")
     (site / "job.toml").write_text("edited while it waited in the queue")
     subprocess.run(["bash", script], check=True)
     assert label in pathsweep("table", store).stdout and not (site / "x").exists()
+
+
+def test_a_queued_job_runs_the_script_that_was_submitted(pathsweep, site):
+    stand_in(site, "mine.sh", """awk -F, '{print $1 "," (NR == 1 ? "stage" : 1)}' "$2" >"$4" """)
+    (site / "job.toml").write_text(JOB + '[[method]]\nname = "command"\ncommand = ["./mine.sh"]')
+    pathsweep("submit", "job.toml", "--out", "s.h5")
+    original = (site / "mine.sh").read_text()
+    stand_in(site, "mine.sh", "exit 1")
+    subprocess.run(["bash", site / "s.h5.slurm" / "1" / "job.sbatch"], check=True)
+    (site / "mine.sh").write_text(original)
+    assert "Nothing is left" in pathsweep("submit", "job.toml", "--out", "s.h5").stderr
+    assert (site / "calls").read_text().count("sbatch -") == 1 and not (
+        site / "s.h5.slurm/2"
+    ).exists()
+
+
+def test_flags_outrank_the_sites_variables(pathsweep, site, monkeypatch):
+    stand_in(site, "sbatch", 'echo "$@" "[$SBATCH_GRES]" "[$SBATCH_ACCOUNT]" >calls')
+    monkeypatch.setenv("SBATCH_GRES", "gpu:1")
+    monkeypatch.setenv("SBATCH_ACCOUNT", "ours")
+    pathsweep("submit", "job.toml", "--out", "s.h5", "--time=30", "--partition=short", "--gpus=2")
+    words = {"--time=30", "--partition=short", "--gpus-per-node=2", "--requeue", "[]", "[ours]"}
+    assert words <= set((site / "calls").read_text().split())
+    pathsweep("submit", "job.toml", "--out", "s.h5", "--gpus=2", "--sbatch=--gres=gpu:2")
+    assert "--gpus-per-node" not in (site / "calls").read_text()
+
+
+def test_a_closed_pipe_does_not_turn_a_submission_into_a_refusal(build, site):
+    stand_in(site, "sbatch", "echo Submitted batch job 7")
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [build / "bin" / "pathsweep", "submit", "job.toml", "--out", "s.h5"]
+    result = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, text=True)
+    os.close(writer)
+    assert result.returncode == 0 and "refused" not in result.stderr
 
 
 def test_column_options_reach_the_run(pathsweep, site):

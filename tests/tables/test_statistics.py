@@ -8,6 +8,7 @@ import pytest
 from scipy import stats
 
 JOB = """
+graph.rule = "thresholded"
 [data]
 patients = 30
 zipf = 1.1
@@ -32,6 +33,9 @@ def test_tables_match_pandas_and_scipy(pathsweep, tmp_path, seeds):
     tasks = table("--tasks").pivot(index="seed", columns="method")
     summary = table().set_index("method")
     compared = table("--compare", "lda,random").set_index("score")
+    intervals = table("--spread", "interval").set_index("method")
+    expected = stats.ttest_1samp(tasks["ami"]["lda"], 0).confidence_interval()
+    assert list(intervals.loc["lda", ["ami_low", "ami_high"]]) == pytest.approx(list(expected))
     for score in ["ami", "ged_norm", "wlgk", "stages"]:
         assert summary[score]["lda"] == pytest.approx(tasks[score]["lda"].mean())
         assert summary[score + "_sd"]["lda"] == pytest.approx(tasks[score]["lda"].std())

@@ -5,10 +5,11 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from pathsweep import MissingData, StoreError, load
-from pathsweep.figures import KINDS, STORELESS, draw
+from pathsweep.figures import KINDS, STORELESS, WIDTHS, draw
 from pathsweep.figures.selection import Selection, select
 
 PROGRAM = "pathsweep-figures"
@@ -31,6 +32,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--by", type=_names, default=[], metavar="KEY,...", help="default: the job's axes")
     add("--score", type=_names, default=[], metavar="NAME,...", help="for scores and ranks")
     add("--limit", type=int, default=8, metavar="N", help="the most single tasks in a figure")
+    add("--all", action="store_true", default=None, help="also the tasks of earlier jobs")
+    add("--width", choices=WIDTHS, default="column", help="of a journal; default: column")
+    add("--modality", action="append", default=[], metavar="NAME=REGEX", help="for modalities")
     return parser
 
 
@@ -42,15 +46,16 @@ def _say(message: object, *_: object) -> None:
     print(f"{PROGRAM}: {message}", file=sys.stderr)
 
 
-def _write(kind: str, selection: Selection | None, out: Path, extension: str) -> Path:
+def _write(kind: str, selection: Selection | None, options: argparse.Namespace) -> Path:
+    out: Path = options.out
     private = selection is not None and selection.sweep.private and kind != STORELESS
-    content = draw(kind, selection, extension)
+    content = draw(kind, selection, options.format, options.width)
     out.mkdir(parents=True, exist_ok=True)
     if private:
         out /= "private"
         out.mkdir(mode=0o700, exist_ok=True)
         out.chmod(0o700)
-    path = out / f"{kind}.{extension}"
+    path = out / f"{kind}.{options.format}"
     mode = 0o600 if private else 0o666
     with open(path, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
         file.write(content)
@@ -60,12 +65,13 @@ def _write(kind: str, selection: Selection | None, out: Path, extension: str) ->
 def _draw_all(options: argparse.Namespace) -> int:
     selection = None
     if options.stores:
-        sweep = load(options.stores)
+        sweep = load(options.stores, all_jobs=options.all)
         selection = select(sweep, options.where, options.by, options.score, options.limit)
+        selection = replace(selection, modalities=options.modality)
     status = 0
     for kind in dict.fromkeys(options.figure or KINDS):
         try:
-            print(_write(kind, selection, options.out, options.format), flush=True)
+            print(_write(kind, selection, options), flush=True)
         except MissingData as error:
             _say(f"no {kind} figure: {error}")
             status = 2 if options.figure else status

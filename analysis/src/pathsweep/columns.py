@@ -16,6 +16,20 @@ def read_table(group: h5py.Group) -> pd.DataFrame:
     return pd.DataFrame({name: _column(name, cells) for name, cells in group.items()}, copy=False)
 
 
+def joined(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    """A column that is text in any table is text in all, and empty where a table lacks it."""
+    texts = {name for table in tables for name in table if table[name].dtype.kind not in "if"}
+    for table in tables:
+        for name in texts:
+            if name not in table:
+                table[name] = repeated("", len(table))
+            elif table[name].dtype.kind in "if":
+                codes, numbers = pd.factorize(table[name])  # NaN has the code -1
+                spellings = pd.Series([*(f"{number:.16g}" for number in numbers), ""])
+                table[name] = spellings.take(codes).array
+    return pd.concat(tables, ignore_index=True)
+
+
 def repeated(text: str, rows: int) -> "pd.Series[str]":
     column: pd.Series[str] = pa.repeat(pa.scalar(text, pa.large_string()), rows).to_pandas()
     return column

@@ -10,7 +10,7 @@ import h5py
 import numpy as np
 from numpy.typing import NDArray
 
-from pathsweep.columns import read_table
+from pathsweep.columns import joined, read_table
 from pathsweep.errors import StoreError
 from pathsweep.journal import journalled_tasks
 
@@ -22,7 +22,7 @@ CHUNK_CACHE_BYTES = 64 << 20  # at most, of each array's decompressed values
 class StoreFile:
     """Stays open, so that its arrays match its table even after a run has replaced the file."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, all_jobs: bool = False) -> None:
         self.path = path
         with self._reading():
             # First, so that a run that ends between the two reads hides no result.
@@ -32,6 +32,13 @@ class StoreFile:
             )
             self._check_format()
             self.tasks = read_table(self._file["tasks"])
+            earlier = self._file.get("earlier/task")
+            self.earlier_tasks: int = 0 if earlier is None else len(earlier)
+            is_merged = not self._file["job/text"][()] and not len(self._file["job/overrides"])
+            self.has_several_jobs: bool = is_merged or (all_jobs and self.earlier_tasks > 0)
+            if all_jobs and self.earlier_tasks:
+                # The arrays' index lists the earlier tasks after the others too.
+                self.tasks = joined([self.tasks, read_table(self._file["earlier"])])
             self.axes: list[str] = list(self._file["job/axes"].asstr()[:])
             self.private: bool = self._file["job/access"].asstr()[()] != "shared"
             self.array_names: list[str] = list(self._file.get("arrays", ()))

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pathsweep.columns import repeated
+from pathsweep.columns import joined, repeated
 from pathsweep.errors import MissingData, UnfinishedWarning
 from pathsweep.store import StoreFile
 from pathsweep.task import Task
@@ -20,6 +20,8 @@ from pathsweep.task import Task
 StorePath = str | os.PathLike[str]
 
 FIRST_COLUMNS = ("task", "method", "seed", "status")
+# They say where a command's files lie; method.version says what those hold.
+PLACES = ("method.command", "method.files", "method.snapshot")
 COPIES_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
 
 
@@ -37,7 +39,7 @@ class Sweep:
         tables = [
             file.tasks.assign(store=repeated(str(file.path), len(file.tasks))) for file in files
         ]
-        tasks = _joined(tables) if len(files) > 1 else tables[0]
+        tasks = joined(tables) if len(files) > 1 else tables[0]
         self._file_of_row = np.repeat(np.arange(len(files)), [len(table) for table in tables])
         self._position = np.concatenate([np.arange(len(table)) for table in tables])
         axes = [axis for file in files for axis in file.axes]
@@ -45,6 +47,7 @@ class Sweep:
             if not (kept := _without_repeats(tasks, self._file_of_row)).all():
                 tasks = tasks[kept].reset_index(drop=True)
                 self._file_of_row, self._position = self._file_of_row[kept], self._position[kept]
+        if len(files) > 1 or files[0].has_several_jobs:
             axes += _differing_settings(tasks, axes)
         self.axes = [axis for axis in dict.fromkeys(axes) if axis in tasks]
         self.private = any(file.private for file in files)
@@ -89,8 +92,11 @@ class Sweep:
         return pd.Series(False, index=self._rows.index) | present
 
 
-def load(*stores: StorePath | Iterable[StorePath]) -> Sweep:
+def load(*stores: StorePath | Iterable[StorePath], all_jobs: bool | None = None) -> Sweep:
     """Opens stores as one. A task that several hold under one label appears once.
+
+    A store shows the job that was last run, and warns if it holds other jobs' tasks too.
+    `all_jobs=True` adds those, and `all_jobs=False` leaves them out in silence.
 
     Raises StoreError for a file that is no store or has a newer format, and gives an
     UnfinishedWarning for one whose journal holds results that the file lacks.
@@ -100,7 +106,7 @@ def load(*stores: StorePath | Iterable[StorePath]) -> Sweep:
         paths += [entry] if isinstance(entry, str | os.PathLike) else entry
     if not paths:
         raise ValueError("load needs the path of at least one store")
-    files = [StoreFile(Path(path).expanduser()) for path in paths]
+    files = [StoreFile(Path(path).expanduser(), bool(all_jobs)) for path in paths]
     for file in files:
         if file.only_in_journal:
             message = (
@@ -109,21 +115,13 @@ def load(*stores: StorePath | Iterable[StorePath]) -> Sweep:
                 "run ends or, if it was killed, until the job is run again"
             )
             warnings.warn(message, UnfinishedWarning, stacklevel=2)
+        if file.earlier_tasks and all_jobs is None:
+            message = (
+                f"{file.path}: this is the job last run, without {file.earlier_tasks} finished "
+                "tasks of earlier jobs; load(..., all_jobs=True), or --all, shows them too"
+            )
+            warnings.warn(message, stacklevel=2)
     return Sweep(files)
-
-
-def _joined(tables: list[pd.DataFrame]) -> pd.DataFrame:
-    """A column that is text in any store is text in all, and empty where a store lacks it."""
-    texts = {name for table in tables for name in table if table[name].dtype.kind not in "if"}
-    for table in tables:
-        for name in texts:
-            if name not in table:
-                table[name] = repeated("", len(table))
-            elif table[name].dtype.kind in "if":
-                codes, numbers = pd.factorize(table[name])  # NaN has the code -1
-                spellings = pd.Series([*(f"{number:.16g}" for number in numbers), ""])
-                table[name] = spellings.take(codes).array
-    return pd.concat(tables, ignore_index=True)
 
 
 def _without_repeats(tasks: pd.DataFrame, file_of_row: NDArray[np.int64]) -> NDArray[np.bool_]:
@@ -139,17 +137,20 @@ def _without_repeats(tasks: pd.DataFrame, file_of_row: NDArray[np.int64]) -> NDA
 def _differing_settings(tasks: pd.DataFrame, axes: list[str]) -> list[str]:
     """Other settings that divide a method's tasks. Of those that change together, only one."""
     names = [name for name in tasks.columns if "." in name and name not in axes]
-    names.sort(key=lambda name: (name != "method.preset", not name.startswith("method.")))
-    # These decide all of a task's other settings.
-    deciding = ["store", "method", *(axis for axis in axes if axis != "seed" and axis in tasks)]
-    tasks = tasks[~tasks[list(dict.fromkeys(deciding))].duplicated()]
+    names = [name for name in names if name not in PLACES]
+    # Keys that explain others come first.
+    first, last = ("method.preset", "data.source"), ("method.version",)
+    names.sort(key=lambda name: (name not in first, name in last, not name.startswith("method.")))
+    known = list(dict.fromkeys(["method", *(a for a in axes if a != "seed" and a in tasks)]))
     kept: list[str] = []
-    parts = tasks.groupby("method").ngroup()
+    parts = tasks.groupby(known, dropna=False).ngroup()
     for name in names:
+        if (tasks[name] == tasks[name].iloc[0]).all():
+            continue
         cells = tasks[name].mask(tasks[name] == "")
         if cells.groupby(parts).nunique().max() > 1:
             kept.append(name)
-            parts = tasks.groupby(["method", *kept], dropna=False).ngroup()
+            parts = tasks.groupby([*known, *kept], dropna=False).ngroup()
     return kept
 
 

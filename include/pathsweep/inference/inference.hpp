@@ -58,6 +58,11 @@ void require_enough_events(const EventLog& events, const Options& options);
 [[nodiscard]] Result fit(const EventLog& events, const Options& options,
                          const Control& control = {});
 
+/// For a caller who takes the steps of fit() singly. `stages` are of the events that `fit` saw,
+/// whose parameters move into the model.
+[[nodiscard]] model::Model make_model(methods::Fit& fit, const EventLog& events,
+                                      const Labels& stages, const Options& options);
+
 /// Gives other patients the stages of an earlier fit. `options` are bound from the model's
 /// settings, of which those under "graph" may be changed.
 [[nodiscard]] Result label(const model::Model& model, const EventLog& events,

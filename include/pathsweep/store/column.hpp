@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -29,6 +30,11 @@ public:
     explicit Column(std::vector<double> numbers);
     /// Row r has cells[choices[r]]. Columns may share their choices.
     Column(const std::vector<Cell>& cells, std::shared_ptr<Rows> choices);
+
+    /// The cells at `places` among all those of `parts`, end to end, and `otherwise` for kNoRow.
+    [[nodiscard]] static Column gather(std::span<const Column> parts,
+                                       std::span<const std::uint32_t> places,
+                                       const Cell& otherwise = double{NAN});
 
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] bool holds_text() const { return !bounds_.empty(); }

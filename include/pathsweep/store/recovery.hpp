@@ -52,6 +52,9 @@ public:
     void save(const std::string& fit, const Checkpoint& checkpoint, Access access) const;
     /// A damaged checkpoint is set aside, and is none.
     [[nodiscard]] std::optional<Checkpoint> load(const std::string& fit) const;
+    /// Where a user's program keeps its own checkpoints. It is not made here.
+    [[nodiscard]] std::filesystem::path program_folder(const std::string& fit) const;
+    /// Removes the checkpoint and the folder.
     void remove(const std::string& fit) const;
     [[nodiscard]] std::set<std::string> saved_fits() const;
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -11,6 +12,7 @@
 #include "pathsweep/core/files.hpp"
 #include "pathsweep/core/say.hpp"
 #include "pathsweep/store/result.hpp"
+#include "pathsweep/store/status.hpp"
 #include "pathsweep/store/table.hpp"
 
 /// A sweep's results: one HDF5 file, and a journal beside it while a run is unfinished.
@@ -24,7 +26,17 @@ struct Job {
     std::vector<std::string> axes;
     Table published;  ///< figures to print beside the results
     Access access = Access::shared;
+    std::string directory;                     ///< where it was started; it may be unknown
+    std::map<std::string, std::string> files;  ///< the scripts of its commands, by name
+    std::vector<std::string> tune_on;          ///< as in tables::Query, and so for the next
+    std::string tune_score;
+
+    /// It then has no text, and its tasks may differ in more than its axes.
+    [[nodiscard]] bool is_combined() const { return text.empty() && overrides.empty(); }
 };
+
+/// Where it was started does not count.
+[[nodiscard]] bool same_job(const Job& first, const Job& second);
 
 /// A store with its journal's results, but without arrays.
 struct Contents {
@@ -32,6 +44,7 @@ struct Contents {
     Table tasks;  ///< a row for each of its tasks, finished or not
     /// Finished tasks of earlier jobs. They return to `tasks` when a job has them again.
     Table earlier;
+    std::vector<Job> earlier_jobs;        ///< the oldest first, so that any task can be repeated
     std::optional<std::string> live_run;  ///< "process 12 on node7", if a run is writing
     std::set<std::string, std::less<>>
         running;              ///< the ids of the tasks that it last said it was on
@@ -40,6 +53,19 @@ struct Contents {
 
 /// Safe during a run and after a kill. Throws an InputError if the file is no store.
 [[nodiscard]] Contents read_store(const std::filesystem::path& path);
+
+/// A task's array, from the store or its journal. It has no columns if there is none.
+[[nodiscard]] Array read_array(const std::filesystem::path& path, const std::string& task,
+                               const std::string& name);
+
+/// The tasks of several stores as those of one job, with those of earlier jobs if `with_earlier`.
+/// A task that several hold under one label comes once, from the first that got furthest with it.
+[[nodiscard]] Contents combine(std::vector<Contents> stores, bool with_earlier);
+
+/// Writes every task of `stores`, with its arrays, to `out`. Throws an InputError if a store is
+/// being written, or if `out` has a result that would be lost.
+StatusCounts merge(const std::vector<std::filesystem::path>& stores,
+                   const std::filesystem::path& out);
 
 /// Makes `job` that of `contents`, in memory. `planned` has the column "task" and the tasks'
 /// settings. It gets the results that its ids have, and all other results become the earlier ones.

@@ -24,6 +24,7 @@ struct Request {
     int threads = 1;  ///< of this rank
     neural::DeviceChoice device = neural::DeviceChoice::automatic;
     bool retry_failed = false;
+    bool keeps_declarations = false;  ///< of every variant, for a task's model and report
     Say say = say_nothing;
     bool on_terminal = false;  ///< `say` shows its text where a line can be redrawn
 };

@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <functional>
+#include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "pathsweep/store/column.hpp"
@@ -23,6 +25,8 @@ struct Sheet {
     std::size_t text_columns = 1;  ///< so many are aligned left, and the rest right
     std::vector<std::string> notes;
     std::size_t row_count = 0;
+    /// The rows and columns of the best figures. LaTeX sets such a cell's first word in bold.
+    std::set<std::pair<std::size_t, std::size_t>> best;
     /// Rows are made as they are printed, since there may be a million.
     std::function<Row(std::size_t)> row;
 

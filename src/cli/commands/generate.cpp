@@ -1,11 +1,10 @@
 #include <fmt/format.h>
 
 #include <filesystem>
-#include <utility>
 
+#include "cli/dataset_files.hpp"
 #include "pathsweep/cli/command.hpp"
 #include "pathsweep/core/csv_writer.hpp"
-#include "pathsweep/records/events.hpp"
 #include "pathsweep/report/output_folder.hpp"
 #include "pathsweep/synthetic/encounters.hpp"
 #include "pathsweep/synthetic/generator.hpp"
@@ -34,46 +33,6 @@ GenerateOptions bind_options(options::Binder& binder) {
     return chosen;
 }
 
-std::string events_csv(const EventLog& events) {
-    CsvWriter csv;
-    csv.cell("patient");
-    csv.cell("time");
-    for (const CategoricalVariable& variable : events.categorical) csv.cell(variable.name);
-    csv.end_row();
-    for (std::size_t patient = 0; patient < events.patient_count(); ++patient) {
-        for (std::size_t event = events.offsets[patient]; event < events.offsets[patient + 1];
-             ++event) {
-            csv.cell(events.patient_ids[patient]);
-            if (events.time_scale == TimeScale::seconds) {
-                csv.cell(records::format_time(events.times[event], events.time_scale));
-            } else {
-                csv.cell(static_cast<std::int64_t>(events.times[event]));
-            }
-            for (const CategoricalVariable& variable : events.categorical) {
-                csv.cell(variable.vocabulary[variable.codes[event]]);
-            }
-            csv.end_row();
-        }
-    }
-    return std::move(csv).text();
-}
-
-std::string truth_csv(const synthetic::Dataset& data) {
-    CsvWriter csv;
-    csv.row("row", "stage");
-    for (std::size_t event = 0; event < data.events.event_count(); ++event) {
-        csv.row(data.events.rows[event], data.truth.stages[event]);
-    }
-    return std::move(csv).text();
-}
-
-std::string edges_csv(const Pathway& pathway) {
-    CsvWriter csv;
-    csv.row("from", "to");
-    for (const Edge& edge : pathway.edges) csv.row(edge.from, edge.to);
-    return csv.text();
-}
-
 /// Each of these writes its files, and says what they hold.
 std::string write_encounters(const synthetic::EncounterData& data, report::OutputFolder& folder) {
     CsvWriter groups;
@@ -98,7 +57,7 @@ std::string write_encounters(const synthetic::EncounterData& data, report::Outpu
 std::string write_stages(const synthetic::Dataset& data, const synthetic::Options& generator,
                          report::OutputFolder& folder) {
     folder.write("events.csv", events_csv(data.events));
-    folder.write("truth.csv", truth_csv(data));
+    folder.write("truth.csv", truth_csv(data.events, data.truth.stages));
     folder.write("truth_edges.csv", edges_csv(data.truth.pathway));
     return fmt::format(
         "Events: {}. Stages: {}. Patients: {} of {}, as records under {} events are dropped.",

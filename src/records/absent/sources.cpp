@@ -1,5 +1,6 @@
 // Stands in for the readers in a build without Arrow and Expat.
 #include "pathsweep/core/error.hpp"
+#include "pathsweep/records/parquet.hpp"
 #include "records/formats/source.hpp"
 
 namespace pathsweep::records {
@@ -33,6 +34,9 @@ std::unique_ptr<Source> open_xes(const std::filesystem::path& path, TextStream, 
 }
 
 std::unique_ptr<Source> open_parquet(const std::filesystem::path& path) { refuse(path); }
+void write_parquet(const std::filesystem::path& path, const std::vector<ColumnView>&) {
+    refuse(path);
+}
 // NOLINTEND(performance-unnecessary-value-param)
 
 }  // namespace pathsweep::records

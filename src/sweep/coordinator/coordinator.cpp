@@ -124,7 +124,8 @@ void Coordinator::report(std::uint64_t unit, const store::Result& result) {
     try {
         writer_->add(result);
         const Task task = plan_.task(units_.rows_of(unit)[0]);
-        if (is_last && plan_.methods[task.method].traits.training != nullptr) {
+        const methods::Traits& traits = plan_.methods[task.method].traits;
+        if (is_last && (traits.training != nullptr || traits.runs_program)) {
             recovery_.remove(plan_.fit_id(task));
         }
     } catch (const std::exception& error) {

@@ -21,6 +21,7 @@ struct Post {
     int cores = 1;
     std::string host;
     Device device;
+    std::optional<int> gpu_slot;  ///< as in methods::Workplace
     std::string device_name;
     int group_size = 1;
     Collectives* group = nullptr;  ///< null also for a rank that is left over

@@ -11,6 +11,11 @@
 namespace pathsweep::sweep {
 
 void Crew::run_lane(int lane, int threads) {
+    // The first lane alone runs programs that want the GPU, so each has all of its memory.
+    Appetite appetite = lane_appetite_;
+    for (const MethodVariant& method : plan_.methods) {
+        if (lane > 0 && method.traits.program_uses_gpu) appetite[method.kind] = 0;
+    }
     for (bool more_to_take = true; !stop_;) {
         std::unique_lock lock(mutex_);
         changed_.wait(lock, [&] {
@@ -27,7 +32,7 @@ void Crew::run_lane(int lane, int threads) {
         }
         if (!more_to_take) break;
         lock.unlock();
-        const Assignment given = dispatcher_.next(lane_appetite_);
+        const Assignment given = dispatcher_.next(appetite);
         more_to_take = !given.units.empty() || given.ask_again;
         if (given.ask_again) std::this_thread::sleep_for(kPauseBeforeAskingAgain);
         for (const Unit& unit : given.units) {
@@ -49,6 +54,9 @@ void Crew::run_whole(Work work, int threads) {
         if (stop_) throw Stopped();
         if (plan_.methods[task.method].automaton) return;
         work.fit = std::make_unique<SharedFit>(plan_, work.unit.tasks, threads);
+        if (plan_.methods[task.method].traits.runs_program) {
+            work.fit->lend({recovery_.program_folder(plan_.fit_id(task)), post_.gpu_slot});
+        }
         if (!checkpoints) return work.fit->fit();
         work.fit->fit(&*checkpoints, forecasts(dispatcher_, work.unit));
         work.fit->add_fit_time(checkpoints->earlier_seconds());

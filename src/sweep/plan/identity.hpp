@@ -17,8 +17,9 @@ namespace pathsweep::sweep {
 /// One combination of the values of some keys.
 struct Variant {
     std::vector<std::pair<std::string, store::Cell>> settings;  ///< resolved, defaults included
-    std::string identity;      ///< a digest of all that can change a result
-    std::string fit_identity;  ///< of the share of that which can change a fit
+    std::vector<options::Declaration> declared;  ///< the same, if the request keeps them
+    std::string identity;                        ///< a digest of all that can change a result
+    std::string fit_identity;                    ///< of the share of that which can change a fit
     /// The first variant of its part with this identity, and with this fit_identity.
     std::uint32_t first_with_identity = 0;
     std::uint32_t first_with_fit = 0;

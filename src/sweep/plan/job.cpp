@@ -13,6 +13,7 @@
 #include "pathsweep/metrics/codes.hpp"
 #include "pathsweep/store/bytes.hpp"
 #include "pathsweep/tables/published.hpp"
+#include "pathsweep/tables/tables.hpp"
 #include "sweep/plan/grid.hpp"
 #include "sweep/plan/keys.hpp"
 #include "sweep/plan/plan.hpp"
@@ -38,21 +39,37 @@ std::vector<Declaration> with_rule(std::vector<Declaration> declared, const std:
 }
 
 /// Records the edge rule that is used, in the place of "auto".
-void resolve_run(RunVariant& run, const std::vector<Declaration>& declared, bool has_threshold) {
+/// Returns the declarations with that rule.
+std::vector<Declaration> resolve_run(RunVariant& run, const std::vector<Declaration>& declared,
+                                     bool has_threshold) {
     const auto under = [&](Variant& variant, const std::vector<Declaration>& keys) {
         resolve(variant, keys, kRunnerVersion,
                 {"graph.", "reference.", "run.reversed_truth", "run.keep_embeddings"});
     };
     const bool by_evidence = run.graph.rule == graph::Rule::evidence;
-    under(run, by_evidence ? with_rule(declared, "evidence") : declared);
+    std::vector<Declaration> settled = by_evidence ? with_rule(declared, "evidence") : declared;
+    under(run, settled);
     Variant as_own;
     under(as_own, with_rule(declared, "auto"));
     run.identity_under_own_rule = has_threshold ? run.identity : as_own.identity;
+    return settled;
 }
 
 /// Where the key that decides which others exist is an axis, each may suit only some of its values.
 std::set<std::string> keys_if_swept(const Grid& grid, const std::string& chooser) {
     return grid.axes.contains(chooser) ? grid.keys() : std::set<std::string>();
+}
+
+/// A program takes any parameter, so one that some [[method]] names belongs to those that do.
+Grid without_others_parameters(Grid shared, const std::vector<Settings>& blocks, std::size_t own) {
+    for (const std::string& key : shared.keys()) {
+        const auto has_it = [&](const Settings& block) { return block.contains(key); };
+        if (key.starts_with("method.params.") && !has_it(blocks[own]) &&
+            std::ranges::any_of(blocks, has_it)) {
+            (void)shared.extract(key);
+        }
+    }
+    return shared;
 }
 
 template <class Part>
@@ -72,6 +89,7 @@ public:
 
     Plan read() {
         plan_.job.file = request_.job.string();
+        plan_.job.directory = std::filesystem::current_path();
         plan_.job.text = read_file(source());
         for (const auto& [key, setting] : request_.overrides) {
             plan_.job.overrides.push_back(
@@ -135,6 +153,10 @@ private:
             const TableKeys keys = declare_table(binder);
             binder.finish();
             wants_floors_ = keys.floors;
+            plan_.job.tune_on = keys.tune_on;
+            plan_.job.tune_score = keys.tune_score;
+            for (const std::string& condition : keys.tune_on)
+                tables::check_tuning_condition(condition);
 #ifndef PATHSWEEP_SYNTHETIC_ONLY  // it reads no CSV, but must run the jobs that name such a file
             if (!keys.published.empty())
                 plan_.job.published = tables::read_published(keys.published);
@@ -147,6 +169,11 @@ private:
         if (!inputs_.contains(key))
             inputs_[key] = read_input(source, request_.threads, request_.say);
         return inputs_[key];
+    }
+
+    std::vector<Declaration> noted(Variant& variant, std::vector<Declaration> declared) const {
+        if (request_.keeps_declarations) variant.declared = declared;
+        return declared;
     }
 
     /// Values that differ may resolve alike, as when a method lacks the key of an axis.
@@ -166,7 +193,8 @@ private:
                     Binder section = binder.section("data");
                     declare(section, data.source = {});
                 };
-                resolve(data, binding.bind(std::move(settings), optional, declare_data), "");
+                resolve(data,
+                        noted(data, binding.bind(std::move(settings), optional, declare_data)), "");
                 if (!is_new(data)) return;
                 if (data.source.kind != SourceKind::synthetic) {
                     data.input = &input_for(data.source, data.identity);
@@ -203,8 +231,8 @@ private:
         if (blocks.empty()) blocks.emplace_back();
         LenientBinding binding;
         for (std::size_t block = 0; block < blocks.size(); ++block) {
-            Grid grid = shared;
-            grid.fixed.merge(blocks[block]);
+            Grid grid = without_others_parameters(shared, blocks, block);
+            grid.fixed.insert(blocks[block].begin(), blocks[block].end());
             std::set<std::string> optional = keys_if_swept(grid, "method.name");
             optional.merge(shared.keys());
             grid.for_each([&](const Settings& settings) {
@@ -216,10 +244,12 @@ private:
                         declare_label(section, method.label);
                     };
                     auto declared = binding.bind(settings, optional, declare_method);
-                    resolve(method, std::move(declared), method.traits.version,
+                    resolve(method, noted(method, std::move(declared)), method.traits.version,
                             {"method.cluster."});
                     if (!is_new(method)) return;
                     method.label = choose_label(block, settings, method.label);
+                    plan_.job.files.merge(method.traits.files);
+                    method.traits.files.clear();
                     plan_.methods.push_back(std::move(method));
                 });
             });
@@ -239,7 +269,8 @@ private:
             Binder binder = Binder().section("method");
             bind_variant(binder, floor, name);
             declare_label(binder, floor.label = label);
-            resolve(floor, binder.declarations(), floor.traits.version, {"method.cluster."});
+            resolve(floor, noted(floor, binder.declarations()), floor.traits.version,
+                    {"method.cluster."});
             if (std::ranges::count(plan_.methods, floor.identity, &Variant::identity) == 0 &&
                 !label_owners_.contains(label)) {
                 plan_.methods.push_back(std::move(floor));
@@ -266,7 +297,8 @@ private:
             const std::vector<Declaration> declared = binder.declarations();
             declare_seed(binder);  // so that a misspelling of it gets its hint
             binder.finish();
-            resolve_run(run, declared, binder.given("graph.threshold") != nullptr);
+            (void)noted(run,
+                        resolve_run(run, declared, binder.given("graph.threshold") != nullptr));
             if (!is_new(run)) return;
             if (!plan_.runs.empty() && run.layout != plan_.layout()) {
                 throw InputError(plan_.job.file + ": sweep",

@@ -20,6 +20,11 @@ TableKeys declare_table(Binder& binder) {
     table.add("published", keys.published, "A CSV file of figures that `table` prints beside ours");
     table.add("floors", keys.floors,
               "On labelled records, add the methods \"each code a stage\" and \"equal slices\"");
+    table.add("tune_on", keys.tune_on,
+              "Tables choose each method's settings on these datasets, such as \"seed=1,2\", and "
+              "report on the others");
+    table.add("tune_score", keys.tune_score,
+              "The score that chooses; by default the table's first");
     return keys;
 }
 

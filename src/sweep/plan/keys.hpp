@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "sweep/plan/plan.hpp"
 
@@ -12,6 +13,8 @@ namespace pathsweep::sweep {
 struct TableKeys {
     std::filesystem::path published;
     bool floors = true;
+    std::vector<std::string> tune_on;
+    std::string tune_score;
 };
 
 std::int64_t declare_seed(options::Binder& binder);

@@ -103,6 +103,8 @@ Input read_input(const SourceOptions& source, int threads, const Say& say) {
     Input input;
     const auto take = [&](records::Records& records) {
         input.events = std::move(records.events);
+        input.labels = records.labels;
+        input.quality = records.quality;
         for (const records::CodeLabel& label : records.labels)
             input.titles.push_back(label.title.words);
     };

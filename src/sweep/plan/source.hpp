@@ -64,6 +64,10 @@ struct Input {
     Labels groups;       ///< each patient's, where they were planted
     std::string digest;  ///< of these, so that a file may move or be saved in another form
     std::vector<std::string> titles;  ///< of the main codes, if any. They change no result
+
+    // For a task's report. They stay on the rank that read them.
+    std::vector<records::CodeLabel> labels;
+    records::Quality quality;
 };
 
 void fields(auto& visit, Input& input) {

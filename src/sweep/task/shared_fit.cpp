@@ -104,6 +104,11 @@ SharedFit::SharedFit(const Plan& plan, std::span<const std::uint32_t> tasks, int
     own_fit_seconds_ = watch.seconds();
 }
 
+void SharedFit::lend(methods::Workplace workplace, Device device) {
+    context_.workplace = std::move(workplace);
+    context_.device = device;
+}
+
 void SharedFit::fit(Checkpoints* checkpoints, std::function<void(double)> progress) {
     methods::Context context = context_;
     context.checkpoints = checkpoints;
@@ -121,7 +126,10 @@ void SharedFit::fit_in(const methods::Context& context) {
     const Stopwatch watch;
     fitting_->fit(method_, context);
     if (!fitting_->covers_everyone()) {
-        refitting_.emplace(*events_, std::vector<std::size_t>()).fit(method_, context_);
+        // A program must not go on from the checkpoints of its fit to other patients.
+        methods::Context again = context_;
+        if (!again.workplace.checkpoints.empty()) again.workplace.checkpoints /= ".all-patients";
+        refitting_.emplace(*events_, std::vector<std::size_t>()).fit(method_, again);
     }
     add_fit_time(watch.seconds());
 }
@@ -145,7 +153,10 @@ void SharedFit::evaluate(const Task& task, Result& result) {
         result.arrays["stage_codes"] = count_stage_codes(*events_, stages_.labels);
         result.arrays["code_names"] = spell_codes(*events_, input);
     }
-    if (run.keep_embeddings) result.arrays["embedding"] = array_of(labeller().embedding());
+    if (run.keep_embeddings) {
+        result.arrays["embedding"] = array_of(labeller().embedding());
+        result.arrays["codes"] = {events_->categorical[0].codes};
+    }
     if (truth_ != nullptr) score_against_truth(run, pathway, result);
     if (likelihood_) result.cells["held_out_likelihood"] = *likelihood_;
     result.cells["fit_seconds"] = fit_seconds_;
@@ -153,6 +164,24 @@ void SharedFit::evaluate(const Task& task, Result& result) {
     result.cells["score_seconds"] = watch.seconds();
     result.cells["seconds"] = fit_seconds_ + cluster_seconds_ + watch.seconds();
     result.cells["own_seconds"] = own_fit_seconds_ / task_count_ + own.seconds();
+}
+
+inference::Result SharedFit::outcome(const Task& task, const inference::Options& options) const {
+    const graph::Options& rule = plan_.runs[task.run].graph;
+    inference::Result result{.stages = stages_.labels,
+                             .pathway = labeller().pathway(method_, stages_.labels, rule),
+                             .edge_rule = rule};
+    const std::vector<std::size_t>& held_out = labeller().held_out();
+    Labels fitted;
+    for (std::size_t patient = 0; patient < events_->patient_count(); ++patient) {
+        if (std::ranges::binary_search(held_out, patient)) continue;
+        const auto [begin, end] = events_->record(patient);
+        fitted.insert(fitted.end(), result.stages.begin() + begin, result.stages.begin() + end);
+    }
+    methods::Fit own = labeller().method_fit();
+    result.model = inference::make_model(own, *events_, fitted, options);
+    if (held_out.empty()) result.probabilities = std::move(own.probabilities);
+    return result;
 }
 
 std::vector<std::size_t> SharedFit::choose_held_out(double share, std::uint64_t seed) const {

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "pathsweep/inference/fitting.hpp"
+#include "pathsweep/inference/inference.hpp"
 #include "pathsweep/store/result.hpp"
 #include "sweep/plan/plan.hpp"
 
@@ -18,6 +19,9 @@ public:
     SharedFit(const SharedFit&) = delete;
     SharedFit& operator=(const SharedFit&) = delete;
 
+    /// Before fit(), for a method that runs a program, or trains where a GPU is to be used.
+    void lend(methods::Workplace workplace, Device device = {});
+
     /// Either fit(), or have trainee() trained and adopt() the outcome.
     void fit(Checkpoints* checkpoints = nullptr, std::function<void(double)> progress = {});
     [[nodiscard]] methods::Trainee trainee() const {
@@ -29,6 +33,14 @@ public:
     void add_fit_time(double seconds, std::size_t bundle_size = 1);
 
     void evaluate(const Task& task, store::Result& result);
+
+    [[nodiscard]] const EventLog& events() const { return *events_; }
+    /// Null for records without one.
+    [[nodiscard]] const Truth* truth() const { return truth_; }
+    /// After evaluate(): the same stages and pathway as `infer` would hand them over, with the
+    /// model.
+    [[nodiscard]] inference::Result outcome(const Task& task,
+                                            const inference::Options& options) const;
 
 private:
     [[nodiscard]] const inference::Fitting& labeller() const {

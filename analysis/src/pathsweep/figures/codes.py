@@ -3,16 +3,16 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
 from pathsweep.figures import style
 from pathsweep.figures.pairing import stage_colours
-from pathsweep.figures.selection import LONGEST_NAME, Selection, text
+from pathsweep.figures.selection import Selection, text
 from pathsweep.task import Task
 
 MOST_STAGES = 12
 MOST_CODES = 5
-LINE_INCHES = 0.16
 
 
 def weights(task: Task) -> pd.DataFrame:
@@ -24,18 +24,19 @@ def weights(task: Task) -> pd.DataFrame:
     return table.sort_values("weight", ascending=False, kind="stable")
 
 
+def lines_for(stages: int) -> float:
+    return min(stages, MOST_STAGES) * (MOST_CODES + 1.5)
+
+
 def draw(selection: Selection) -> Figure:
     tasks = selection.having("stage_codes")
     examples, notes = selection.examples(tasks)
     most_stages = max(int(task.row["stages"]) for _, task in examples)
-    lines = min(most_stages, MOST_STAGES) * (MOST_CODES + 1.5)
-    longest = max(len(name) for _, task in examples for name in task.code_names)
-    size = (3.2 + 0.06 * min(longest, LONGEST_NAME), 1.2 + lines * LINE_INCHES)
-    figure, panels = style.wrapped_panels(len(examples), size, across=3)
+    lines = lines_for(most_stages)
+    figure, panels = style.wrapped_panels(len(examples), (3.4, 0.6 + lines * style.LINE_INCHES))
     for (title, task), axes in zip(examples, panels, strict=True):
-        _bars(axes, task)
-        axes.set(xlim=(0, 1), ylim=(lines, 0), xlabel="Share of the stage's TF-IDF weight")
-        axes.set_title(style.title_lines(title), loc="left")
+        bars(axes, task, lines)
+        axes.set_title(title)
     note = f"The {MOST_CODES} heaviest codes of each stage. Entropy is of all its codes' weights."
     if most_stages > MOST_STAGES:
         note += f" Only a task's {MOST_STAGES} largest stages are shown."
@@ -43,7 +44,8 @@ def draw(selection: Selection) -> Figure:
     return figure
 
 
-def _bars(axes: Axes, task: Task) -> None:
+def bars(axes: Axes, task: Task, lines: float) -> None:
+    """Codes that weigh less in their stage are fainter."""
     table, names, colours = weights(task), task.code_names, stage_colours(task)
     sizes = table.groupby("stage")["events"].sum()
     ticks: dict[float, str] = {}
@@ -53,13 +55,15 @@ def _bars(axes: Axes, task: Task) -> None:
         top = number * (MOST_CODES + 1.5) + 0.8
         events = "1 event" if sizes[stage] == 1 else f"{sizes[stage]:,} events"
         heading = f"Stage {stage}: {events}, entropy {entropy:.1f} nats"
-        axes.text(0, top, heading, va="center", fontsize=8, weight="bold", color=style.INK)
+        axes.text(1, top, heading, ha="right", va="center", weight="bold", color=style.INK)
         heaviest = own.head(MOST_CODES)
         places = top + 1 + np.arange(len(heaviest))
-        axes.barh(places, heaviest["weight"], color=colours[stage])
+        strengths = 0.3 + 0.7 * heaviest["weight"] / heaviest["weight"].max()
+        axes.barh(places, heaviest["weight"], color=[to_rgba(colours[stage], s) for s in strengths])
         for place, code in zip(places, heaviest["code"], strict=True):
             ticks[place] = text(names[code], keep_end=False)
-    axes.set_yticks(list(ticks), list(ticks.values()), fontsize=8)
+    axes.set_yticks(list(ticks), list(ticks.values()))
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
     axes.grid(axis="x")
+    axes.set(xlim=(0, 1), ylim=(lines, 0), xlabel="Share of TF-IDF weight")

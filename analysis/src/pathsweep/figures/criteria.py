@@ -11,9 +11,9 @@ from pathsweep.figures.selection import Selection
 MOST_TASKS = 2500
 CRITERIA = {
     "relative_validity": "Relative validity",
-    "calinski_harabasz": "Square root of Calinski-Harabasz",
+    "calinski_harabasz": "√ Calinski-Harabasz",
     "silhouette": "Silhouette",
-    "davies_bouldin": "Davies-Bouldin (lower is better)",
+    "davies_bouldin": "Davies-Bouldin (low is good)",
 }
 
 
@@ -29,7 +29,7 @@ def draw(selection: Selection) -> Figure:
     search["calinski_harabasz"] = np.sqrt(search["calinski_harabasz"])
     chosen, others = search[search["chosen"]], search[~search["chosen"]]
     crowding = float(np.clip(30 / np.sqrt(len(search)), 0.15, 1))
-    figure, panels = style.panels(1, len(CRITERIA), (2.9, 3), sharey=True)
+    figure, panels = style.panels(1, len(CRITERIA), (1.7, 1.6), share="all")
     for (column, name), axes in zip(CRITERIA.items(), panels.flat, strict=True):
         handles = [
             axes.scatter(
@@ -41,12 +41,11 @@ def draw(selection: Selection) -> Figure:
                 rasterized=True,
                 **style.series(number),
             )
-            for number, (rows, size) in enumerate([(others, 12), (chosen, 26)])
+            for number, (rows, size) in enumerate([(others, 8), (chosen, 16)])
         ]
         correlation = search[[column, "ami"]].corr("spearman").to_numpy()[0, 1]
-        axes.set(xlabel=name, title=f"Spearman's ρ = {correlation:.2f}")
+        axes.set(xlabel=name, ylabel="AMI", title=f"Spearman's ρ = {correlation:.2f}")
         axes.grid()
-    panels[0, 0].set_ylabel("AMI")
     style.legend_above(figure, handles, ["not chosen", "chosen"])
     note = f"{len(search)} distinct results of the searches of {len(shown)} of {len(tasks)} tasks."
     style.footnote(figure, [note, *selection.caveats(tasks)])

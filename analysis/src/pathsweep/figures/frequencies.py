@@ -21,10 +21,10 @@ def draw(selection: Selection) -> Figure:
     tasks = tasks.drop_duplicates(["dataset", *keys, *axes])
     series = groups(tasks, keys[:1], len(style.COLOURS))
     parts = [part for _, part in series]
-    figure, panels = style.panels(1, 2 if compared else 1, (4.6, 3.6))
+    figure, panels = style.panels(1, 2 if compared else 1, (3.4, 2.2))
     curves = panels[0, -1]
     if compared:
-        along(panels[0, 0], parts, keys[-1], "kl")
+        along(panels[0, 0], dict(enumerate(parts)), keys[-1], "kl")
         panels[0, 0].set_ylabel("KL divergence from the reference (nats)")
         panels[0, 0].legend(panels[0, 0].lines, [name for name, _ in series])
     shown = [
@@ -43,8 +43,7 @@ def draw(selection: Selection) -> Figure:
     style.plain_log_ticks(curves.xaxis)
     style.plain_log_ticks(curves.yaxis)
     curves.grid()
-    curves.legend(curves.lines[: len(names)], names, loc="upper left", bbox_to_anchor=(1, 1))
-    figure.set_figwidth(figure.get_figwidth() + 0.6 + 0.07 * max(map(len, names)))
+    style.legend_above(figure, curves.lines[: len(names)], names)
     which = "the closest" if compared else "the first"
     notes = [f"Rank-frequencies of {which} dataset for each {keys[0]}."]
     if compared:

@@ -8,6 +8,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, FancyArrowPatch
@@ -22,7 +23,7 @@ EDGE_LOOKS: dict[str, dict[str, Any]] = {
     "not in the truth": {"color": style.VERMILION, "linestyle": (0, (4, 1.5))},
     "not found": {"color": style.BLUE, "linestyle": (0, (1, 1.5))},
 }
-INCHES_PER_UNIT = 0.55
+LEAST_INCHES_PER_UNIT, MOST_INCHES_PER_UNIT = 0.27, 0.4
 
 Routes = dict[tuple[int, int], tuple[float, list[complex]]]
 
@@ -34,16 +35,25 @@ class Drawing:
     edges: dict[tuple[int, int], tuple[str, float]]
     """Each edge's look and weight."""
     unpaired: set[int] = field(default_factory=set)
+    fills: list[str] = field(default_factory=list)
+    """Each stage's colour, if they differ."""
+
+
+def inferred_alone(title: str, task: Task) -> Drawing:
+    graph = task.graph
+    weights = nx.get_edge_attributes(graph, "weight")
+    strongest = max(weights.values(), default=0) or 1
+    edges = {edge: ("edge", weight / strongest) for edge, weight in weights.items()}
+    return Drawing(title, layout.layered(graph), edges)
 
 
 def drawings(title: str, task: Task) -> list[Drawing]:
     """The true pathway, if there is one, and the inferred one."""
+    if not task.has("true_edges"):
+        return [inferred_alone(title, task)]
     graph = task.graph
     weights = nx.get_edge_attributes(graph, "weight")
     strongest = max(weights.values(), default=0) or 1
-    if not task.has("true_edges"):
-        edges = {edge: ("edge", weight / strongest) for edge, weight in weights.items()}
-        return [Drawing(title, layout.layered(graph), edges)]
     truth, pairs = task.true_graph, pair_stages(task)
     true_places = layout.layered(truth)
     unpaired = [stage for stage in graph if stage not in pairs]
@@ -67,27 +77,35 @@ def draw(selection: Selection) -> Figure:
     tasks = selection.with_stages()
     examples, notes = selection.examples(tasks)
     rows = [drawings(title, task) for title, task in examples]
-    routes = [[_routes(drawing, row) for drawing in row] for row in rows]
-    boxes = [_box(row, paths) for row, paths in zip(rows, routes, strict=True)]
-    width = max(6.0, *((high - low).real for low, high in boxes))
-    heights = [(high - low).imag for low, high in boxes]
     columns = max(map(len, rows))
-    scale = min(INCHES_PER_UNIT, 12 / width)
-    figure = Figure(figsize=(columns * (width * scale + 0.2), sum(heights) * scale + len(rows) / 2))
-    panels = figure.subplots(len(rows), columns, squeeze=False, height_ratios=heights)
-    for row, row_routes, (low, high), row_panels in zip(rows, routes, boxes, panels, strict=True):
-        for axes in row_panels:
-            axes.set(xlim=(low.real, low.real + width), ylim=(low.imag, high.imag), aspect=1)
-            axes.set_axis_off()
-        for drawing, paths, axes in zip(row, row_routes, row_panels, strict=False):
-            _paint(axes, drawing, paths, font_size=16 * scale)
-    notes.insert(0, "Thicker inferred edges are stronger.")
+    boxes = [_box(row, [_routes(drawing, row) for drawing in row]) for row in rows]
+    # A stage's disc must hold its number, so two long pathways lie one above the other.
+    longest = max((high - low).real for low, high in boxes)
+    across = columns if style.width() / columns / longest >= LEAST_INCHES_PER_UNIT else 1
+    scale = min(MOST_INCHES_PER_UNIT, style.width() / across / longest)
+    heights = [(high - low).imag for low, high in boxes for _ in range(columns // across)]
+    figure = Figure(figsize=(style.width(), sum(heights) * scale + 0.25 * len(heights)))
+    panels = figure.subplots(len(heights), across, squeeze=False, height_ratios=heights)
+    for row, row_panels in zip(rows, panels.reshape(len(rows), columns), strict=True):
+        paint_row(list(row_panels), row)
+    notes.insert(0, "Thicker and darker inferred edges are stronger.")
     if columns == 2:
         handles = [Line2D([], [], **look) for look in EDGE_LOOKS.values()]
         style.legend_above(figure, handles, ["in both", *list(EDGE_LOOKS)[1:]])
         notes.insert(0, "Stages are paired by place, not by number; a white one has no true stage.")
     style.footnote(figure, notes + selection.caveats(tasks))
     return figure
+
+
+def paint_row(panels: list[Axes], row: list[Drawing]) -> None:
+    """The drawings share one scale. Panels beyond them stay empty."""
+    routes = [_routes(drawing, row) for drawing in row]
+    low, high = _box(row, routes)
+    for axes in panels:
+        axes.set(xlim=(low.real, high.real), ylim=(low.imag, high.imag), aspect=1)
+        axes.set_axis_off()
+    for drawing, paths, axes in zip(row, routes, panels, strict=False):
+        _paint(axes, drawing, paths)
 
 
 def _routes(drawing: Drawing, row: list[Drawing]) -> Routes:
@@ -112,14 +130,16 @@ def _box(row: list[Drawing], routes: list[Routes]) -> tuple[complex, complex]:
     return low - margin, complex(points.real.max(), points.imag.max()) + margin
 
 
-def _paint(axes: Axes, drawing: Drawing, routes: Routes, font_size: float) -> None:
-    axes.set_title(drawing.title, loc="left")
+def _paint(axes: Axes, drawing: Drawing, routes: Routes) -> None:
+    axes.set_title(drawing.title)
     discs = {}
     for stage, place in drawing.places.items():
         fill = "white" if stage in drawing.unpaired else "#D6E8F5"
+        if drawing.fills:
+            fill = to_hex((drawing.fills[stage], 0.55), keep_alpha=True)  # light, for its number
         discs[stage] = Circle((place.real, place.imag), layout.RADIUS, fc=fill, ec=style.INK)
         axes.add_patch(discs[stage]).set_zorder(2)
-        axes.text(place.real, place.imag, str(stage), ha="center", va="center", size=font_size)
+        axes.text(place.real, place.imag, str(stage), ha="center", va="center")
     for (source, target), (look, weight) in drawing.edges.items():
         ends = [drawing.places[stage] for stage in (source, target)]
         shape: dict[str, Any] = {
@@ -128,12 +148,12 @@ def _paint(axes: Axes, drawing: Drawing, routes: Routes, font_size: float) -> No
             "patchA": discs[source],
             "patchB": discs[target],
             "connectionstyle": f"arc3,rad={routes[source, target][0]}",
-            "mutation_scale": 13,
+            "mutation_scale": 9,
         }
         # The head is drawn apart, or its outline would be dashed with the line.
-        line = {"linewidth": 0.6 + 1.4 * weight, **EDGE_LOOKS[look]}
-        axes.add_patch(FancyArrowPatch(arrowstyle="-", shrinkB=6, **shape, **line))
-        head = {"linewidth": 0, "color": line["color"], "shrinkB": 0.5}
+        line = {"linewidth": 0.5 + weight, "alpha": 0.45 + 0.55 * weight, **EDGE_LOOKS[look]}
+        axes.add_patch(FancyArrowPatch(arrowstyle="-", shrinkB=4, **shape, **line))
+        head = {"linewidth": 0, "color": line["color"], "alpha": line["alpha"], "shrinkB": 0.5}
         axes.add_patch(FancyArrowPatch(arrowstyle="-|>,head_length=0.55", **shape, **head))
 
 

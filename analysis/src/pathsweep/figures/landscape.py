@@ -22,7 +22,7 @@ def draw() -> Figure:
     # The grid is a triangle, as a mean is at most the longest distance.
     longest, share = np.meshgrid(np.linspace(0.01, REACH, 200), np.linspace(0, 1, 200))
     mean = share * longest
-    figure, panels = style.panels(1, 1, (5.2, 4.2))
+    figure, panels = style.panels(1, 1, (3.4, 2.7))
     axes = panels[0, 0]
     grid = (longest, mean, loss(mean, longest))
     filled = axes.contourf(*grid, levels=np.arange(0, 6.1, 0.25), cmap="viridis")
@@ -31,7 +31,7 @@ def draw() -> Figure:
     means = np.linspace(0, longest_at_labels, 200)
     losses = loss(means, np.full_like(means, longest_at_labels))
     places = [(longest_at_labels, y) for y in np.interp(LINES, losses, means)]
-    axes.clabel(lines, manual=places, fmt="%g", fontsize=8)
+    axes.clabel(lines, manual=places, fmt="%g")
     note = "The mean cannot\nexceed the longest"
     axes.text(0.25 * REACH, 0.72 * REACH, note, ha="center", color=style.INK)
     axes.set_xlabel("Longest distance between neighbouring events")

@@ -16,7 +16,7 @@ def draw(selection: Selection) -> Figure:
     # Tasks that differ only in these keys share a fit.
     keys = [key for key in dict.fromkeys(keys) if not key.startswith(("method.cluster.", "graph."))]
     parts = groups(tasks, keys, MOST_PANELS)
-    figure, panels = style.wrapped_panels(len(parts), (3.2, 2.5))
+    figure, panels = style.wrapped_panels(len(parts), (1.7, 1.3))
     drawn = 0
     for (name, part), axes in zip(parts, panels, strict=True):
         shown = part.index[:: -(-len(part) // MOST_CURVES)]
@@ -35,9 +35,9 @@ def draw(selection: Selection) -> Figure:
                 marker="o" if len(loss) == 1 else "",
             )
         drawn += len(shown)
-        axes.set(title=style.title_lines(name), ylabel="Loss")
+        axes.set(title=name, ylabel="Loss")
         axes.set_xlabel("Training step" if by_step else "Point in the fit")
-        axes.locator_params(axis="x", integer=True, nbins=5)
+        axes.locator_params(axis="x", integer=True, nbins=3)
         axes.grid(axis="y")
     note = f"Curves of {drawn} of {len(tasks)} tasks."
     style.footnote(figure, [note, *selection.caveats(tasks)])

@@ -18,9 +18,9 @@ def pair_stages(task: Task) -> dict[int, int]:
 
 
 def stage_colours(task: Task) -> list[str]:
-    """Each inferred stage's colour: that of its true stage, or else one after the true ones."""
+    """Each inferred stage's colour: that of its true stage, or else one that no true stage has."""
     true_stages = int(task.row["true_stages"]) if task.has("true_labels") else 0
     pairs = pair_stages(task) if true_stages else {}
-    further = itertools.count(true_stages)
+    further = itertools.cycle(style.COLOURS[true_stages:] or ["#FFFFFF"])
     stages = range(int(task.row["stages"]))
-    return [style.colour(pairs[stage] if stage in pairs else next(further)) for stage in stages]
+    return [style.colour(pairs[stage]) if stage in pairs else next(further) for stage in stages]

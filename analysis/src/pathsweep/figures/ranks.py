@@ -10,7 +10,7 @@ from scipy import stats
 
 from pathsweep.errors import MissingData
 from pathsweep.figures import style
-from pathsweep.figures.selection import Selection, groups, lower_is_better, score_name
+from pathsweep.figures.selection import Selection, datasets, groups, lower_is_better, score_name
 
 LEVEL = 0.05
 
@@ -49,7 +49,7 @@ def rank(scores: pd.DataFrame, ascending: bool) -> Ranking:
 
 
 def draw(selection: Selection) -> Figure:
-    tasks = selection.tasks
+    tasks = selection.tasks.assign(dataset=datasets(selection.tasks))
     variants = groups(tasks, selection.variant_keys(tasks))
     rankings = {}
     for score in selection.scores():
@@ -59,8 +59,7 @@ def draw(selection: Selection) -> Figure:
             rankings[score] = rank(table, ascending=lower_is_better(score))
     if not rankings:
         raise MissingData("it needs two methods, and two datasets on which all have a score")
-    width = 7 + 0.13 * max(len(name) for name, _ in variants)
-    figure, panels = style.panels(len(rankings), 1, (width, 1.2 + 0.17 * len(variants)))
+    figure, panels = style.panels(len(rankings), 1, (style.width(), 0.8 + 0.16 * len(variants)))
     for (score, ranking), axes in zip(rankings.items(), panels.flat, strict=True):
         _diagram(axes, ranking)
         axes.set_title(
@@ -70,7 +69,7 @@ def draw(selection: Selection) -> Figure:
         )
     note = (
         "Rank 1 is best. A bar joins methods that the tests of Friedman and Nemenyi "
-        f"do not tell apart at {LEVEL}."
+        f"do not tell apart at {LEVEL}. All seeds on one file of real records count as one dataset."
     )
     style.footnote(figure, [note, *selection.caveats(tasks, rankings)])
     return figure
@@ -89,8 +88,8 @@ def _diagram(axes: Axes, ranking: Ranking) -> None:
         depth = top + (place if left else count - 1 - place)
         edge = 1 - margin if left else count + margin
         axes.plot([mean, mean, edge], [0, depth, depth], color=style.INK, linewidth=0.8)
-        label = f"{name}  {mean:.2f} " if left else f" {mean:.2f}  {name}"
-        axes.text(edge, depth, label, ha="right" if left else "left", va="center")
+        label = style.wrapped(f"{mean:.2f} {name}", 0.3 * style.width())
+        axes.text(edge, depth, label, ha="right" if left else "left", va="center", linespacing=0.9)
     axes.set(xlim=(1 - margin, count + margin), ylim=(top + count / 2, 0), yticks=[])
     axes.set_xticks(range(1, count + 1, 1 + count // 20))
     axes.xaxis.tick_top()

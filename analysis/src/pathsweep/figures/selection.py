@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -17,12 +17,22 @@ SCORE_NAMES = {
     "ged_norm": "GED-norm",
     "wlgk": "WLGK",
     "edge_f1": "Edge F1",
+    "accuracy": "Accuracy",
+    "segment_f1": "Segmental F1",
+    "edit": "Edit score",
     "agreement": "Agreement of seeds",
     "held_out_likelihood": "Held-out likelihood",
     "kl": "KL divergence",
     "coverage": "Coverage",
     "acceptance": "Held-out acceptance",
     "moves": "Moves between stages",
+}
+KEY_NAMES = {
+    "data.vertices": "True stages",
+    "data.vocabulary": "Codes in the vocabulary",
+    "data.zipf": "Zipf exponent",
+    "data.variables": "Variables",
+    "data.path": "Dataset",
 }
 DEFAULT_SCORES = (
     *("ami", "ged_norm", "wlgk"),
@@ -42,6 +52,8 @@ class Selection:
     limit: int
     left_out: list[str]
     """Notes on the tasks that meet --where and have no result."""
+    modalities: list[str] = field(default_factory=list)
+    """Each is NAME=REGEX."""
 
     def having(self, array: str) -> pd.DataFrame:
         tasks = self.tasks[self.sweep.having(array).loc[self.tasks.index]]
@@ -195,6 +207,31 @@ def groups(
     """The tasks that agree on `keys`, with their description, in the job's order."""
     parts = tasks.groupby(keys, sort=False, dropna=False)
     return [(describe(part.iloc[0], keys), part) for _, part in itertools.islice(parts, most)]
+
+
+def key_name(key: str) -> str:
+    """Such as "Learning rate" for method.learning_rate."""
+    return KEY_NAMES.get(key, key.rpartition(".")[2].replace("_", " ").capitalize())
+
+
+def value_names(key: str, values: Iterable[Any]) -> list[str]:
+    """Files go by their own names, if those differ."""
+    cells = list(values)
+    files = [str(cell).rpartition("/")[2].partition(".")[0] for cell in cells]
+    return [
+        text(cell)
+        for cell in (files if key == "data.path" and len(set(files)) == len(cells) else cells)
+    ]
+
+
+def datasets(tasks: pd.DataFrame) -> "pd.Series[str]":
+    """Equal for tasks on the same records: seeds draw synthetic ones, and only repeat real ones."""
+    real = tasks[tasks["data.source"] != "synthetic"]
+    keys = [key for key in real.columns if key.startswith("data.")]
+    joined: pd.Series[str] = tasks["dataset"].copy()
+    for _, part in real.groupby(keys, dropna=False):
+        joined[joined.isin(joined[part.index])] = joined[part.index[0]]
+    return joined
 
 
 def score_name(column: str) -> str:

@@ -1,9 +1,12 @@
 """The look that all figures share."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -18,26 +21,27 @@ COLOURS = (
 )
 MARKERS = "os^DvP*X<>p"  # one fewer than the colours, so that pairs do not repeat
 INK = "#333333"
+SMALL = 7  # points; no text is smaller
+LETTER_INCHES, LINE_INCHES = 0.058, 0.125
 
 SETTINGS: dict[Any, Any] = {
     "text.parse_math": False,  # a label with dollar signs is no formula
     "svg.fonttype": "none",
     "svg.hashsalt": "pathsweep",
     "pdf.fonttype": 42,
-    "font.size": 9,
-    "axes.titlesize": 9.5,
+    "font.size": SMALL,
+    "axes.titlesize": 7.5,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
     "grid.color": "#E8E8E8",
     "legend.frameon": False,
-    "lines.markersize": 4.5,
-    "lines.linewidth": 1.3,
+    "lines.markersize": 3,
+    "lines.linewidth": 1,
     "figure.constrained_layout.use": True,
-    "figure.constrained_layout.h_pad": 0.08,
-    "figure.constrained_layout.w_pad": 0.08,
-    "savefig.dpi": 150,
-    "savefig.bbox": "tight",
+    "figure.constrained_layout.h_pad": 0.03,
+    "figure.constrained_layout.w_pad": 0.03,
+    "savefig.dpi": 300,
 }
 UNDATED: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
@@ -51,46 +55,82 @@ def series(number: int) -> dict[str, Any]:
     return {"color": colour(number), "marker": MARKERS[number % len(MARKERS)]}
 
 
+def width() -> float:
+    """In inches. Every figure is exactly so wide, so that it is printed at its own font sizes."""
+    return float(rcParams["figure.figsize"][0])
+
+
 def panels(
-    rows: int, columns: int, size: tuple[float, float], **sharing: Any
+    rows: int, columns: int, size: tuple[float, float], share: str = ""
 ) -> tuple[Figure, Any]:
-    """A figure and its matrix of axes, each of `size` inches."""
-    figure = Figure(figsize=(size[0] * columns, size[1] * rows))
-    return figure, figure.subplots(rows, columns, squeeze=False, **sharing)
+    """A figure and its matrix of axes, each at least `size` inches. Rows that are too long wrap.
+
+    With `share`, the axes of each "col", or "all", have one vertical scale.
+    """
+    room = max(1, int(width() / size[0]))
+    count = rows * columns
+    lines = rows if columns <= room else -(-count // room)
+    across = -(-count // lines)
+    # Panels that have room to spare grow taller too, up to a point.
+    height = size[1] * min(width() / across / size[0], 1.4)
+    figure = Figure(figsize=(width(), height * lines))
+    matrix = np.empty((rows, columns), object)
+    for place, (row, column) in enumerate(np.ndindex(rows, columns)):
+        partner = {"col": matrix[0, column], "all": matrix[0, 0]}.get(share)
+        matrix[row, column] = figure.add_subplot(lines, across, place + 1, sharey=partner)
+    return figure, matrix
 
 
-def wrapped_panels(
-    count: int, size: tuple[float, float], across: int = 4
-) -> tuple[Figure, list[Axes]]:
-    """So many panels, in even rows of at most `across`."""
-    rows = -(-count // across)
-    figure, grid = panels(rows, -(-count // rows), size)
-    for axes in grid.flat[count:]:
-        axes.remove()
-    return figure, list(grid.flat[:count])
+def wrapped_panels(count: int, size: tuple[float, float]) -> tuple[Figure, list[Axes]]:
+    figure, matrix = panels(1, count, size)
+    return figure, list(matrix.flat)
+
+
+def _make_room(figure: Figure, lines: int) -> None:
+    figure.set_figheight(figure.get_figheight() + lines * LINE_INCHES + 0.05)
 
 
 def legend_above(figure: Figure, handles: Sequence[Artist], names: Sequence[str]) -> None:
-    entry_inches = 0.65 + 0.07 * max(map(len, names))
+    entry_inches = 0.4 + LETTER_INCHES * max(map(len, names))
     columns = max(1, int(figure.get_figwidth() / entry_inches))
-    figure.legend(handles, names, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=columns)
+    lines = [wrapped(name, figure.get_figwidth() - 0.5) for name in names]
+    figure.legend(handles, lines, loc="outside upper center", ncols=columns)
+    _make_room(figure, 1 + sum(line.count("\n") + 1 for line in lines) // columns)
 
 
-def title_lines(description: str) -> str:
-    """Breaks a panel's title at its commas, so that a key stays with its value."""
-    first, *others = description.split(", ")
-    lines = [first]
-    for part in others:
-        if len(lines[-1]) + len(part) < 36:
-            lines[-1] += f", {part}"
-        else:
-            lines.append(part)
-    return ",\n".join(lines)
+def wrapped(words: str, inches: float) -> str:
+    """Breaks lines at commas where it can, so that a key stays with its value."""
+    letters = max(int(inches / LETTER_INCHES), 8)
+    lines: list[str] = []
+    for paragraph in words.split("\n"):
+        first, *others = re.split(r"(?<=,) ", paragraph)
+        lines.append(first)
+        for part in others:
+            if len(lines[-1]) + len(part) < letters:
+                lines[-1] += f" {part}"
+            else:
+                lines.append(part)
+    return "\n".join(textwrap.fill(line, letters) for line in lines)
+
+
+def wrap_titles(figure: Figure) -> None:
+    """Fits each panel's title to its share of the width, and makes room for the further lines."""
+    lines_in_row: dict[int, int] = {}
+    for axes in figure.axes:
+        if (place := axes.get_subplotspec()) is None:
+            continue
+        inches = figure.get_figwidth() * len(place.colspan) / place.get_gridspec().ncols
+        title = wrapped(axes.get_title(), inches - (0.45 if axes.get_ylabel() else 0.1))
+        axes.title.set_text(title)
+        row = place.rowspan.start
+        lines_in_row[row] = max(lines_in_row.get(row, 0), title.count("\n"))
+    _make_room(figure, sum(lines_in_row.values()))
 
 
 def footnote(figure: Figure, notes: Sequence[str]) -> None:
-    lines = textwrap.fill(" ".join(notes), int(figure.get_figwidth() * 16))
-    figure.text(0.01, 0, lines, va="top", fontsize=8, color="#555555")
+    lines = textwrap.fill(" ".join(notes), int(figure.get_figwidth() / LETTER_INCHES))
+    figure.supxlabel(lines, x=0.01, ha="left", fontsize=SMALL, color="#555555")
+    _make_room(figure, lines.count("\n") + 1)
 
 
 def plain_log_ticks(axis: Axis) -> None:

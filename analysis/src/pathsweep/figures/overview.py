@@ -1,0 +1,37 @@
+"""One task's codes, encodings and pathway, in one colour a stage: the Defrag paper's Figure 4."""
+
+from dataclasses import replace
+
+from matplotlib.figure import Figure
+
+from pathsweep.figures import codes, encodings, graphs, style
+from pathsweep.figures.pairing import stage_colours
+from pathsweep.figures.selection import Selection
+
+PANEL_INCHES = 1.9
+
+
+def draw(selection: Selection) -> Figure:
+    tasks = selection.having("embedding")
+    ((title, task),), notes = replace(selection, limit=1).examples(tasks)
+    lines = codes.lines_for(int(task.row["stages"]))
+    bars_inches = 0.6 + lines * style.LINE_INCHES
+    if style.width() > 5:
+        figure = Figure(figsize=(style.width(), max(bars_inches, 2 * PANEL_INCHES)))
+        panels = figure.subplot_mosaic("bu;bp")
+    else:
+        figure = Figure(figsize=(style.width(), bars_inches + 2 * PANEL_INCHES))
+        panels = figure.subplot_mosaic(
+            "b;u;p", height_ratios=[bars_inches, PANEL_INCHES, PANEL_INCHES]
+        )
+    colours = stage_colours(task)
+    codes.bars(panels["b"], task, lines)
+    panels["b"].set_title(title)
+    sample, places = encodings.sampled_places(task)
+    encodings.by_stage(panels["u"], places, task.labels[sample], colours)
+    panels["u"].set_title("UMAP of events")
+    pathway = replace(graphs.inferred_alone("Inferred pathway", task), fills=colours)
+    graphs.paint_row([panels["p"]], [pathway])
+    note = "Fainter codes weigh less in their stage, and fainter edges are less frequent."
+    style.footnote(figure, [note, *notes, *selection.caveats(tasks)])
+    return figure
