@@ -22,6 +22,13 @@ namespace pathsweep::road {
     return records::read_events(path, options, control);
 }
 
+/// Several files as one dataset.
+[[nodiscard]] inline records::Records read(const std::vector<std::filesystem::path>& paths,
+                                           const records::Options& options = {},
+                                           const Control& control = {}) {
+    return records::read_events(paths, options, control);
+}
+
 using automata::fit;
 using cohort::select;
 using inference::fit;

@@ -28,24 +28,15 @@ std::vector<Flag> pathway_flags(std::vector<Flag> others) {
     return column_flags(others);
 }
 
-records::Records read_and_warn(const std::filesystem::path& path, const records::Options& reading,
-                               int threads) {
-    records::Records read = road::read(path, reading, quiet_control(threads));
-    for (const auto& lines : {read.quality.notes, records::describe_rejected(read.quality)}) {
-        for (const std::string& line : lines) say(line + '\n');
-    }
-    return read;
-}
-
-report::Provenance provenance_of(const std::filesystem::path& input, std::string method,
+report::Provenance provenance_of(const EventFiles& input, std::string method,
                                  const options::Binder& binder) {
     constexpr std::array<std::string_view, 3> kPaths{"data.patient_table", "method.mapping",
                                                      "method.stages_from"};
-    report::Provenance provenance{input.filename().string(), std::move(method),
-                                  binder.declarations()};
+    report::Provenance provenance{input.names(), std::move(method), binder.declarations()};
     // The page is for sharing, and folders' names are not.
     for (options::Declaration& setting : provenance.settings) {
-        if (std::ranges::find(kPaths, setting.key) == kPaths.end()) continue;
+        if (std::ranges::count(kPaths, setting.key) == 0 && !setting.key.ends_with(".path"))
+            continue;
         setting.value = {std::filesystem::path(to_text(setting.value)).filename().string()};
     }
     return provenance;

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "cli/event_files.hpp"
 #include "pathsweep/cli/command.hpp"
 #include "pathsweep/road.hpp"
 
@@ -23,12 +24,8 @@ struct PathwayOptions {
 /// The column flags, --out, --min-cell, and `others`.
 [[nodiscard]] std::vector<Flag> pathway_flags(std::vector<Flag> others = {});
 
-/// Reads the events, and says on standard error what the reader settled or left out.
-[[nodiscard]] records::Records read_and_warn(const std::filesystem::path& path,
-                                             const records::Options& reading, int threads);
-
-[[nodiscard]] report::Provenance provenance_of(const std::filesystem::path& input,
-                                               std::string method, const options::Binder& binder);
+[[nodiscard]] report::Provenance provenance_of(const EventFiles& input, std::string method,
+                                               const options::Binder& binder);
 
 /// Publishes the result, writes its files and prints its gist. Gives the stages' shareable names.
 std::vector<StageName> deliver(const cohort::Cohort& cohort, const inference::Result& result,

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "pathsweep/records/spelling.hpp"
+
 namespace pathsweep::cohort {
 
 Marks::Marks(const EventLog& events, const Alphabet& alphabet,
@@ -12,9 +14,13 @@ Marks::Marks(const EventLog& events, const Alphabet& alphabet,
     }
     for (Index name = 0; name < std::ssize(names); ++name) {
         const auto mark = [&](const std::vector<std::string>& words, std::vector<Index>& marks) {
-            const std::size_t at = std::ranges::find(words, names[name]) - words.begin();
-            if (at < words.size() && marks[at] == kNone) marks[at] = name;
-            return at < words.size();
+            std::vector places{
+                static_cast<std::size_t>(std::ranges::find(words, names[name]) - words.begin())};
+            if (places[0] == words.size()) places = records::CodeFinder(words).find(names[name]);
+            for (const std::size_t at : places) {
+                if (marks[at] == kNone) marks[at] = name;
+            }
+            return !places.empty();
         };
         const bool is_symbol = mark(alphabet.names, of_symbol_);
         bool found = is_symbol;

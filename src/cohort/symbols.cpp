@@ -8,6 +8,7 @@
 #include <numeric>
 #include <utility>
 
+#include "cohort/mapping.hpp"
 #include "pathsweep/core/error.hpp"
 #include "pathsweep/records/dictionary.hpp"
 #include "pathsweep/records/table.hpp"
@@ -37,36 +38,19 @@ private:
     records::Dictionary<Symbol> symbols_;
 };
 
-/// The code's own rule, or else that of its longest prefix; null if there is none.
-const std::string* mapped(const records::Dictionary<std::string>& rules, std::string code,
-                          std::size_t longest_rule) {
-    if (const auto rule = rules.find(code); rule != rules.end()) return &rule->second;
-    for (std::size_t length = std::min(code.size() + 1, longest_rule); length-- > 0;) {
-        code.resize(length);
-        if (const auto rule = rules.find(code += '*'); rule != rules.end()) return &rule->second;
-    }
-    return nullptr;
-}
-
 Alphabet from_codes(const EventLog& events, const std::vector<records::CodeLabel>& labels,
                     const SymbolOptions& options) {
-    records::Dictionary<std::string> rules;
-    std::size_t longest_rule = 0;
-    if (!options.mapping.empty()) {
-        for (const auto& [code, symbol] : read_mapping(options.mapping)) {
-            rules[code] = symbol;
-            longest_rule = std::max(longest_rule, code.size());
-        }
-    }
+    Mapping rules(options.mapping);
     Alphabet alphabet;
     Naming name(alphabet);
     std::size_t codes = 0;
     std::size_t unmapped = 0;
     for (const CategoricalVariable& column : events.categorical) {
         std::vector<Symbol> of_code;
+        const std::vector<const std::string*> mapped = rules.symbols_of(column.vocabulary);
         for (const std::string& code : column.vocabulary) {
             ++codes;
-            if (const std::string* symbol = mapped(rules, code, longest_rule)) {
+            if (const std::string* symbol = mapped[of_code.size()]) {
                 of_code.push_back(symbol->empty() ? kNone : name(*symbol));
                 continue;
             }
@@ -86,6 +70,7 @@ Alphabet from_codes(const EventLog& events, const std::vector<records::CodeLabel
     }
     alphabet.codes = codes;
     alphabet.unmapped_codes = rules.empty() ? 0 : unmapped;
+    alphabet.warning = rules.describe_unused();
     return alphabet;
 }
 
@@ -134,6 +119,15 @@ Alphabet from_stages(const EventLog& events, const std::filesystem::path& folder
     if (std::ranges::count(symbols, kNone) > 0) {
         throw refuse((folder / kStageLabels).string(), "some of the events have no stage here");
     }
+    if (!exists(folder / kRowDigests)) return alphabet;
+    const auto ours = row_digests(events);
+    const records::Table theirs = records::read_table(folder / kRowDigests, {"of", "digest"});
+    for (std::size_t row = 0; row < theirs.row_count(); ++row) {
+        const auto same = ours.find(std::string(theirs.columns[0][row]));
+        if (same == ours.end() || same->second == theirs.columns[1][row]) continue;
+        throw refuse((folder / kStageLabels).string(),
+                     "these stages are for rows in another order, or with other times or codes");
+    }
     return alphabet;
 }
 
@@ -156,7 +150,8 @@ Alphabet commonest_first(Alphabet given, const EventLog& events) {
     });
     Alphabet sorted{.of_event = std::move(given.of_event),
                     .codes = given.codes,
-                    .unmapped_codes = given.unmapped_codes};
+                    .unmapped_codes = given.unmapped_codes,
+                    .warning = std::move(given.warning)};
     std::vector<Symbol> renamed(order.size());
     for (const Symbol symbol : order) {
         renamed[symbol] = sorted.names.size();

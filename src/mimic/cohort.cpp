@@ -14,6 +14,7 @@
 #include "pathsweep/core/error.hpp"
 #include "pathsweep/core/event_log.hpp"
 #include "pathsweep/core/parallel.hpp"
+#include "pathsweep/records/cells.hpp"
 
 namespace pathsweep::mimic {
 namespace {
@@ -141,11 +142,16 @@ void order_events(const Admissions& admissions, Order order, std::vector<Procedu
     }
 }
 
-std::string events_csv(const Inputs& inputs, const std::vector<Procedure>& events,
-                       bool leading_zeros) {
-    CsvWriter csv;
-    csv.row("patient", "admission", "time", "code", "ccs1", "ccs2", "ccs3", "code_title",
-            "ccs1_title", "ccs2_title", "ccs3_title", "hadm_id");
+records::Frame events_frame(const Inputs& inputs, const std::vector<Procedure>& events,
+                            bool leading_zeros) {
+    records::Frame frame{.names = {"patient", "admission", "time", "code", "ccs1", "ccs2", "ccs3",
+                                   "code_title", "ccs1_title", "ccs2_title", "ccs3_title",
+                                   "hadm_id"}};
+    frame.columns.resize(frame.names.size());
+    records::Cells& admissions = frame.columns[1];
+    records::Cells& times = frame.columns[2];
+    admissions.kind = records::Cells::Kind::integers;
+    times.kind = records::Cells::Kind::moments;
     const CcsLevels no_levels;
     for (const Procedure& event : events) {
         const Admission& admission = inputs.admissions.all[event.admission];
@@ -154,11 +160,27 @@ std::string events_csv(const Inputs& inputs, const std::vector<Procedure>& event
         const auto title = inputs.titles.find(event.code);
         std::string_view code = event.code;
         while (!leading_zeros && code.size() > 1 && code.front() == '0') code.remove_prefix(1);
-        csv.row(inputs.admissions.patient_ids[admission.patient], admission.index,
-                records::format_time(*event.date, TimeScale::seconds), code, categories[0],
-                categories[1], categories[2],
-                title == inputs.titles.end() ? std::string_view() : title->second, labels[0],
-                labels[1], labels[2], admission.id);
+        frame.columns[0].text.push_back(inputs.admissions.patient_ids[admission.patient]);
+        admissions.integers.push_back(admission.index);
+        times.values.push_back(*event.date);
+        auto column = frame.columns.begin() + 3;
+        for (const std::string_view cell : std::initializer_list<std::string_view>{
+                 code, categories[0], categories[1], categories[2],
+                 title == inputs.titles.end() ? std::string_view() : title->second, labels[0],
+                 labels[1], labels[2], admission.id}) {
+            (column++)->text.push_back(cell);
+        }
+    }
+    return frame;
+}
+
+std::string csv_of(const records::Frame& frame) {
+    CsvWriter csv;
+    for (const std::string& name : frame.names) csv.cell(name);
+    csv.end_row();
+    for (std::size_t row = 0; row < frame.columns.front().size(); ++row) {
+        for (const records::Cells& cells : frame.columns) csv.cell(cells.spelled(row));
+        csv.end_row();
     }
     return std::move(csv).text();
 }
@@ -198,15 +220,15 @@ Cohort build_cohort(const Options& options, int threads) {
     }
     order_events(inputs.admissions, options.order, events);
 
-    Cohort cohort{.events_csv = events_csv(inputs, events, options.leading_zeros),
+    const records::Frame frame = events_frame(inputs, events, options.leading_zeros);
+    Cohort cohort{.events_csv = csv_of(frame),
                   .category_label = inputs.category.label,
                   .attrition = selection.attrition(),
                   .unmapped_diagnoses = count_unmapped(inputs.diagnoses.unmapped),
                   .unmapped_procedures = count_unmapped(inputs.procedures.unmapped),
                   .notes = layout.notes};
     if (!events.empty()) {
-        cohort.records =
-            records::read_events_text(cohort.events_csv, {.code = options.code}, threads);
+        cohort.records = records::read_frame(frame, {.code = options.code}, {threads});
     }
     return cohort;
 }

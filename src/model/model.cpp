@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <array>
 #include <string_view>
-#include <unordered_map>
 
 #include "pathsweep/core/error.hpp"
+#include "pathsweep/records/spelling.hpp"
 
 namespace pathsweep::model {
 namespace {
@@ -43,13 +43,12 @@ void require_same_variables(const Model& model, const EventLog& events) {
 /// Counts the events whose code is not in `vocabulary`.
 UnseenCodes recode(CategoricalVariable& variable, const std::vector<std::size_t>& offsets,
                    const std::vector<std::string>& vocabulary) {
-    std::unordered_map<std::string_view, std::int32_t> known;
-    for (std::int32_t code = 0; code < std::ssize(vocabulary); ++code)
-        known[vocabulary[code]] = code;
+    const records::CodeFinder known(vocabulary);
     std::vector<std::int32_t> translation;
     translation.reserve(variable.vocabulary.size());
     for (const std::string& word : variable.vocabulary) {
-        translation.push_back(known.try_emplace(word, kMissingCode).first->second);
+        const std::vector<std::size_t> places = known.find(word);
+        translation.push_back(places.empty() ? kMissingCode : static_cast<std::int32_t>(places[0]));
     }
     UnseenCodes unseen{.variable = variable.name};
     for (std::size_t patient = 0; patient + 1 < offsets.size(); ++patient) {

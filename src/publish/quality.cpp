@@ -58,7 +58,7 @@ DataQuality show_quality(const records::Records& records,
         quality.missing.push_back({variable, rule.total(tally)});
     }
     // Rows that name no patient could all be one patient's, and so are withheld.
-    for (const auto& [reason, lines, patients] : exact.rejected) {
+    for (const auto& [reason, lines, patients, files] : exact.rejected) {
         quality.rejected.push_back({reason, rule.total({lines.size(), patients})});
     }
     return quality;

@@ -20,6 +20,15 @@ namespace {
                      "correct the value, or export the table again");
 }
 
+void take_as_text(Cells& cells, TextColumn& text) {
+    if (cells.kind == Cells::Kind::text) {
+        std::swap(text, cells.text);
+        return;
+    }
+    text.clear();
+    for (std::size_t row = 0; row < cells.size(); ++row) text.push_back(cells.spelled(row));
+}
+
 }  // namespace
 
 std::string Table::place(std::size_t row) const { return place_of(path, lines[row]); }
@@ -52,7 +61,7 @@ double Table::date(std::size_t column, std::size_t row) const {
 void scan_table(const std::filesystem::path& path, const std::vector<std::string>& required,
                 const std::vector<std::string>& optional,
                 const std::function<void(const Table&)>& take) {
-    const auto source = open_source(path, "utf-8", {.named = required, .usual = optional});
+    const auto source = open_source(path, {.named = required, .usual = optional});
     std::vector<std::size_t> columns;
     columns.reserve(required.size() + optional.size());
     for (const std::string& name : required) {
@@ -67,18 +76,25 @@ void scan_table(const std::filesystem::path& path, const std::vector<std::string
             absent.push_back(columns.size() + absent.size());
         }
     }
-    for (Table batch; source->next(columns, batch);) {
-        if (!source->malformed_lines.empty()) {
+    Table table{.path = path};
+    for (Batch batch; source->next(columns, batch);) {
+        if (!batch.malformed.empty()) {
             throw InputError(
-                place_of(path, source->malformed_lines.front()),
+                batch.lines.place(batch.malformed.front()),
                 fmt::format("this row does not have the header's {} fields", source->names.size()),
                 "correct the row, or export the table again");
         }
-        for (const std::size_t position : absent) {
-            TextColumn& cells = *batch.columns.emplace(batch.columns.begin() + position);
-            while (cells.size() < batch.row_count()) cells.push_back("");
+        table.columns.resize(columns.size());
+        for (std::size_t column = 0; column < columns.size(); ++column) {
+            take_as_text(batch.columns[column], table.columns[column]);
         }
-        take(batch);
+        for (const std::size_t position : absent) {
+            TextColumn& cells = *table.columns.emplace(table.columns.begin() + position);
+            while (cells.size() < batch.size()) cells.push_back("");
+        }
+        table.lines.resize(batch.size());
+        for (std::size_t row = 0; row < batch.size(); ++row) table.lines[row] = batch.lines[row];
+        take(table);
     }
 }
 

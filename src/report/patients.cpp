@@ -73,6 +73,10 @@ std::string patients_csv(const EventLog& events, const automata::Study& study) {
 void write_labels(OutputFolder& folder, const EventLog& events, const Labels& stages,
                   const std::vector<float>& probabilities) {
     folder.write("private/labels.csv", labels_csv(events, stages, probabilities));
+    CsvWriter digests;
+    digests.row("of", "digest");
+    for (const auto& [of, digest] : cohort::row_digests(events)) digests.row(of, digest);
+    folder.write(cohort::kRowDigests, digests.text());
 }
 
 void write_patients(OutputFolder& folder, const EventLog& events, const automata::Study& study,

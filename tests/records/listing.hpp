@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -9,7 +10,8 @@
 
 namespace pathsweep::records {
 
-/// One "row|patient|time|variables..." for each event, in the log's order.
+/// One "row|patient|time|variables..." for each event, with "..end" after a known end's time, in
+/// the log's order.
 inline std::vector<std::string> listing(const EventLog& events) {
     std::vector<std::string> lines;
     for (std::size_t patient = 0; patient < events.patient_count(); ++patient) {
@@ -18,6 +20,9 @@ inline std::vector<std::string> listing(const EventLog& events) {
             std::string line =
                 fmt::format("{}|{}|{}", events.rows[event], events.patient_ids[patient],
                             format_time(events.times[event], events.time_scale));
+            if (!events.ends.empty() && !std::isnan(events.ends[event])) {
+                line += ".." + format_time(events.ends[event], events.time_scale);
+            }
             for (const CategoricalVariable& variable : events.categorical) {
                 const std::int32_t code = variable.codes[event];
                 line += "|" + (code == kMissingCode ? "" : variable.vocabulary[code]);

@@ -1,4 +1,5 @@
 #include <arrow/array/array_base.h>
+#include <arrow/c/bridge.h>
 #include <arrow/io/file.h>
 #include <arrow/json/from_string.h>
 #include <arrow/table.h>
@@ -7,7 +8,7 @@
 #include <unistd.h>
 
 #include "pathsweep/core/error.hpp"
-#include "records/listing.hpp"
+#include "records/reading.hpp"
 
 namespace pathsweep::records {
 namespace {
@@ -24,17 +25,20 @@ struct Column {
 
 class Parquet : public testing::Test {
 protected:
-    void save(const std::vector<Column>& columns) const {
+    static std::shared_ptr<arrow::Table> table_of(const std::vector<Column>& columns) {
         arrow::FieldVector fields;
         arrow::ArrayVector arrays;
         for (const auto& [name, type, json] : columns) {
             fields.push_back(arrow::field(name, type));
             arrays.push_back(arrow::json::ArrayFromJSONString(type, json).ValueOrDie());
         }
+        return arrow::Table::Make(arrow::schema(fields), arrays);
+    }
+
+    void save(const std::vector<Column>& columns) const {
         constexpr int kRowsAGroup = 2;
         ASSERT_TRUE(parquet::arrow::WriteTable(
-                        *arrow::Table::Make(arrow::schema(fields), arrays),
-                        arrow::default_memory_pool(),
+                        *table_of(columns), arrow::default_memory_pool(),
                         arrow::io::FileOutputStream::Open(path).ValueOrDie(), kRowsAGroup,
                         parquet::default_writer_properties(),
                         parquet::ArrowWriterProperties::Builder().store_schema()->build())
@@ -46,9 +50,8 @@ protected:
 };
 
 TEST_F(Parquet, GivesTheLogOfTheSameCsv) {
-    const auto csv = read_events_text(
-        "patient,time,code\nNA,2019-01-14 09:30,0744\n007,2019-01-13,café\nNA,2019-01-13,744\n",
-        {});
+    const auto csv = read(
+        "patient,time,code\nNA,2019-01-14 09:30,0744\n007,2019-01-13,café\nNA,2019-01-13,744\n");
     for (const auto& time : {arrow::timestamp(arrow::TimeUnit::NANO),
                              arrow::timestamp(arrow::TimeUnit::MILLI, "Asia/Tokyo")}) {
         save({{"nested", arrow::struct_({{"a", arrow::int8()}, {"b", arrow::int8()}}),
@@ -76,6 +79,29 @@ TEST_F(Parquet, NumbersNullsAndFaults) {
     EXPECT_THAT(read_lists, ThrowsMessage<InputError>(HasSubstr("holds lists")));
     std::filesystem::resize_file(path, std::filesystem::file_size(path) - 20);
     EXPECT_THAT(read_lists, ThrowsMessage<InputError>(HasSubstr("cut off")));
+}
+
+TEST_F(Parquet, AStreamOfBatchesIsReadAsTheSameFileWouldBe) {
+    const std::vector<Column> columns = {
+        {"patient", arrow::utf8_view(), R"(["b", "a", "b"])"},
+        {"time", arrow::timestamp(arrow::TimeUnit::SECOND), "[1500000000, 1500000001, 1400000000]"},
+        {"code", arrow::dictionary(arrow::int8(), arrow::int64()), "[7, 8, null]"},
+        {"nothing", arrow::null(), "[null, null, null]"}};
+    const auto stream_of = [](const std::shared_ptr<arrow::Table>& table) {
+        auto batches = std::make_shared<arrow::TableBatchReader>(table);
+        batches->set_chunksize(2);
+        ArrowArrayStream stream{};
+        EXPECT_TRUE(arrow::ExportRecordBatchReader(batches, &stream).ok());
+        return stream;
+    };
+    ArrowArrayStream events = stream_of(table_of(columns));
+    ArrowArrayStream patients = stream_of(table_of(
+        {{"patient", arrow::utf8(), R"(["b", "a"])"}, {"age", arrow::int8(), "[70, 60]"}}));
+    const Records records = read_stream(events, &patients, {.code = {"code", "nothing"}});
+    EXPECT_THAT(listing(records.events),
+                ElementsAre("2|a|2017-07-14 02:40:01|8|", "1|b|2017-07-14 02:40:00|7|"));
+    EXPECT_THAT(records.events.patient_table.at(0).values, ElementsAre(60, 70));
+    EXPECT_EQ(events.release, nullptr);
 }
 
 }  // namespace

@@ -114,7 +114,7 @@ TEST(Property, ADamagedFileIsRefusedOrAccountsForEveryRow) {
         content[random.below(content.size())] = "\",;\n\r<\xFF 0"[random.below(10)];
         if (random.chance(0.2)) content.resize(random.below(content.size()));
         refusal_of([&] {
-            const auto [events, labels, quality] = read(content);
+            const auto [events, labels, quality, observation] = read(content);
             EXPECT_EQ(events.event_count() + quality.rejected_rows(), quality.rows);
             EXPECT_EQ(listing(events).size(), events.event_count());
             ++accepted;

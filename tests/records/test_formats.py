@@ -3,23 +3,11 @@
 import datetime
 import gzip
 import random
-import subprocess
 
 import pytest
 
 CSV = "patient,time,code\nNA,2019-01-14 09:30,0744\n007,2019-01-13,café\nNA,2019-01-13,744\n"
 EVENTS = ["2|007|2019-01-13|café", "3|NA|2019-01-13|744", "1|NA|2019-01-14 09:30:00|0744"]
-
-
-@pytest.fixture
-def read(build):
-    def run(path, *settings):
-        command = [build / "tests" / "bin" / "print_events", path, *settings]
-        result = subprocess.run(command, capture_output=True, text=True)
-        assert result.returncode == 0, result.stderr
-        return result.stdout.splitlines()
-
-    return run
 
 
 def test_gzip_in_several_members(read, tmp_path):

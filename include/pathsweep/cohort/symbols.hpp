@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,13 @@ struct SymbolOptions {
     bool all_codes = false;        ///< every code column, not only the main one
 };
 
+/// Where `infer` keeps the row_digests() of the events that it labelled.
+inline constexpr const char* kRowDigests = "private/row_digests.csv";
+
+/// Digests of which row has which time and code, by what each is of. They tell a file from the same
+/// one in another order, to which stages that are kept by row do not apply.
+[[nodiscard]] std::map<std::string, std::string> row_digests(const EventLog& events);
+
 /// The files that name_symbols reads.
 [[nodiscard]] std::vector<std::filesystem::path> files_of(const SymbolOptions& options);
 
@@ -36,6 +44,7 @@ struct Alphabet {
     std::vector<std::vector<Symbol>> of_event;  ///< for each code column in use; may be kNone
     std::size_t codes = 0;                      ///< in those columns
     std::size_t unmapped_codes = 0;             ///< that a mapping lacks; each is its own symbol
+    std::string warning;  ///< names the mapping's rows that match nothing; not for shared pages
 };
 
 /// `labels` are those of the main codes, or empty.

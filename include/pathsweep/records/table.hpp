@@ -21,6 +21,8 @@ public:
         text_ += cell;
         ends_.push_back(text_.size());
     }
+    /// Of all the cells together.
+    [[nodiscard]] std::size_t bytes() const { return text_.size(); }
     void clear() {
         text_.clear();
         ends_.resize(1);
@@ -31,7 +33,7 @@ private:
     std::vector<std::size_t> ends_{0};
 };
 
-/// Some columns of a CSV, TSV or Parquet file, without its header and its empty rows.
+/// Some columns of a file of any format, without its header and its empty rows.
 struct Table {
     std::filesystem::path path;
     std::vector<TextColumn> columns;  ///< in the order asked for
@@ -48,7 +50,7 @@ struct Table {
     [[nodiscard]] double date(std::size_t column, std::size_t row) const;
 };
 
-/// Reads the named columns, whatever their letter case, from a UTF-8 file that may be gzipped.
+/// Reads the named columns, whatever their letter case, from a file whose text is UTF-8.
 /// The columns of `optional` follow those of `required`; one that the file lacks has empty cells.
 /// A required column that is missing, or a row of the wrong width, is an InputError.
 [[nodiscard]] Table read_table(const std::filesystem::path& path,

@@ -61,15 +61,15 @@ ExitStatus run(const Invocation& invocation) {
     const AutomatonOptions chosen = bind_options(binder);
     binder.finish();
 
-    const std::filesystem::path input = invocation.operands[0];
-    const records::Records records = read_and_warn(input, chosen.reading, invocation.threads);
+    const EventFiles input(invocation, chosen.reading);
+    const records::Records records = input.read_and_warn();
     const std::filesystem::path out = invocation.value("out");
-    std::vector<std::filesystem::path> inputs = files_of(chosen.study.symbols);
-    inputs.push_back(input);
+    const auto inputs = input.all_read(files_of(chosen.study.symbols));
     report::OutputFolder folder(out, "automaton", report::automata_files(chosen.study), inputs);
     folder.keep_in(invocation.kept);
 
     const automata::Study study = fit(records, chosen, invocation.threads);
+    say(study.alphabet.warning);
     const std::size_t drawn = trajectory_to_draw(invocation, records.events, study.cohort);
     const auto publication =
         road::publish(records.events, study, chosen.privacy, quiet_control(invocation.threads));
@@ -86,7 +86,7 @@ ExitStatus run(const Invocation& invocation) {
 Command automaton_command() {
     return {.name = "automaton",
             .summary = "Merge patients' trajectories into k-reversible automata, and draw them",
-            .operands = {"EVENTS"},
+            .operands = {"EVENTS..."},
             .flags = pathway_flags(
                 {{.name = "index", .value = "CODE", .key = "method.index", .repeatable = true},
                  {.name = "target", .value = "CODE", .key = "method.target", .repeatable = true},

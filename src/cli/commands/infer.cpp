@@ -49,14 +49,13 @@ ExitStatus run(const Invocation& invocation) {
         fitting.device = neural::choose_device(invocation.device);
     }
 
-    const std::filesystem::path input = invocation.operands[0];
-    const cohort::Cohort cohort =
-        road::select(read_and_warn(input, chosen.reading, invocation.threads));
+    const EventFiles input(invocation, chosen.reading);
+    const cohort::Cohort cohort = road::select(input.read_and_warn());
     inference::require_enough_events(cohort.records.events, fitting);
     const std::filesystem::path out = invocation.value("out");
     std::vector<std::string> files = report::pathway_files();
     files.emplace_back(kModelFile);
-    report::OutputFolder folder(out, "infer", files, {input});
+    report::OutputFolder folder(out, "infer", files, input.all_read());
     folder.keep_in(invocation.kept);
 
     inference::Result result =
@@ -74,7 +73,7 @@ ExitStatus run(const Invocation& invocation) {
 Command infer_command() {
     return {.name = "infer",
             .summary = "Infer one pathway from one table of events, and write its report",
-            .operands = {"EVENTS"},
+            .operands = {"EVENTS..."},
             .flags = pathway_flags({{.name = "method", .value = "NAME", .key = "method.name"},
                                     {.name = "stages", .value = "K", .key = "stages"},
                                     {.name = "seed", .value = "N", .key = "seed"}}),

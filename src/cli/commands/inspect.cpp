@@ -1,14 +1,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <numeric>
 
 #include "cli/column_flags.hpp"
+#include "cli/column_survey.hpp"
+#include "cli/console.hpp"
 #include "cli/pathway_options.hpp"
 #include "cli/sweep_keys.hpp"
 #include "pathsweep/cli/command.hpp"
 #include "pathsweep/core/median.hpp"
+#include "pathsweep/core/text.hpp"
 
 namespace pathsweep::cli {
 namespace {
@@ -27,7 +31,7 @@ InspectOptions bind_options(options::Binder& binder) {
 }
 
 void print_line(std::string_view label, std::string_view text) {
-    fmt::print("{:<14} {}\n", label, text);
+    print(fmt::format("{:<14} {}\n", label, text));
 }
 
 void print_patients(const EventLog& events, const publish::Rule& privacy) {
@@ -84,6 +88,10 @@ void print_times(const EventLog& events, const records::Quality& quality,
             ? "none"
             : range(events, privacy, records::format_time(quality.first_time, events.time_scale),
                     records::format_time(quality.last_time, events.time_scale)));
+    if (!events.ends.empty()) {
+        const auto is_known = [](double end) { return !std::isnan(end); };
+        print_line("ends", fmt::format("{} known", std::ranges::count_if(events.ends, is_known)));
+    }
     print_line(
         "ties",
         fmt::format("{} ({:.1f}% of events share their time with another of the patient's)",
@@ -91,37 +99,79 @@ void print_times(const EventLog& events, const records::Quality& quality,
     print_line("duplicates", fmt::format("{} (kept as events)", quality.duplicates.events));
 }
 
+void print_patient_table(const EventLog& events) {
+    for (const auto& [text, values, holds_dates] : events.patient_table) {
+        const std::size_t known = text.codes.size() - std::ranges::count(text.codes, kMissingCode);
+        print_line("patient table", fmt::format("{:?}: {}, {} different, for {}", text.name,
+                                                holds_dates      ? "dates"
+                                                : values.empty() ? "text"
+                                                                 : "numbers",
+                                                text.vocabulary.size(), counted(known, "patient")));
+    }
+}
+
+void print_rows(const records::Quality& quality, bool all_lines) {
+    if (quality.folded_rows > 0) {
+        print_line("folded rows",
+                   fmt::format("{} (part of another row's event, or of the patient table)",
+                               quality.folded_rows));
+    }
+    print_line("rejected rows", fmt::format("{} of {}", quality.rejected_rows(), quality.rows));
+    for (const std::string& line : records::describe_rejected(quality)) print_line("", line);
+    for (const auto& [place, cause, remedy] : quality.doubts) {
+        print_line("doubtful", fmt::format("{}: {}", place, cause));
+        print_line("", "  " + remedy);
+    }
+    if (!all_lines) return;
+    for (const auto& [reason, lines, patients, files] : quality.rejected) {
+        auto line = lines.begin();
+        for (const auto& [file, count] : files) {
+            for (const auto end = line + count; line != end; ++line) {
+                print(fmt::format("{}, line {}: {}\n", file, *line, reason));
+            }
+        }
+        for (; line != lines.end(); ++line) print(fmt::format("line {}: {}\n", *line, reason));
+    }
+}
+
+/// Whether the user has yet to say anything about the columns of one file.
+bool is_first_look(const Invocation& invocation, const records::Options& reading) {
+    return invocation.frame == nullptr && invocation.operands.size() == 1 &&
+           reading.files.empty() && reading.patient.empty() && reading.time.empty() &&
+           reading.code.empty();
+}
+
 ExitStatus run(const Invocation& invocation) {
     options::Binder binder(without_sweep_keys(invocation.settings, "table"));
     const InspectOptions chosen = bind_options(binder);
     binder.finish();
 
-    const auto [events, labels, quality] =
-        road::read(invocation.operands.front(), chosen.reading, {invocation.threads});
-    for (const std::string& note : quality.notes) fmt::print(stderr, "{}\n", note);
-    print_patients(events, chosen.privacy);
-    print_variables(events, quality, chosen.privacy);
-    print_times(events, quality, chosen.privacy);
-    print_line("rejected rows", fmt::format("{} of {}", quality.rejected_rows(), quality.rows));
-    for (const std::string& line : records::describe_rejected(quality)) print_line("", line);
-    if (invocation.has("all-lines")) {
-        for (const auto& [reason, lines, patients] : quality.rejected) {
-            for (const std::int64_t line : lines) fmt::print("line {}: {}\n", line, reason);
-        }
+    // Before the reading, which may stop to ask for the very options that are proposed.
+    if (is_first_look(invocation, chosen.reading)) {
+        print(
+            describe_columns(invocation, records::survey(invocation.operands[0], chosen.reading)));
     }
+    const records::Records records = EventFiles(invocation, chosen.reading).read();
+    for (const std::string& note : records.quality.notes) say(note + '\n');
+    print_patients(records.events, chosen.privacy);
+    print_variables(records.events, records.quality, chosen.privacy);
+    print_times(records.events, records.quality, chosen.privacy);
+    print_patient_table(records.events);
+    print_rows(records.quality, invocation.has("all-lines"));
     return kDone;
 }
 
 }  // namespace
 
 Command inspect_command() {
-    return {.name = "inspect",
-            .summary = "Say what a file of events holds, and which rows would be left out",
-            .operands = {"EVENTS"},
-            .flags = column_flags(
-                {privacy_flag(), {.name = "all-lines", .help = "List every rejected row"}}),
-            .run = run,
-            .declare_keys = [](options::Binder& binder) { bind_options(binder); }};
+    return {
+        .name = "inspect",
+        .summary = "Say what files of events hold, what is doubtful, and which options they need",
+        .operands = {"EVENTS..."},
+        .flags = column_flags(
+            {privacy_flag(), {.name = "all-lines", .help = "List every rejected row"}}),
+        .run = run,
+        .declare_keys = [](options::Binder& binder) { bind_options(binder); }};
 }
 
 }  // namespace pathsweep::cli

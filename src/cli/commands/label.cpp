@@ -30,17 +30,17 @@ options::Settings merged_settings(options::Settings given, const model::Model& f
 
 ExitStatus run(const Invocation& invocation) {
     const std::filesystem::path model_path = invocation.operands[0];
-    const std::filesystem::path input = invocation.operands[1];
     const model::Model fitted = model::load(model_path);
     options::Binder binder(
         merged_settings(without_sweep_keys(invocation.settings, "table"), fitted));
     const PathwayOptions chosen = bind_pathway_options(binder);
     binder.finish();
 
-    const cohort::Cohort cohort =
-        road::select(read_and_warn(input, chosen.reading, invocation.threads));
+    const EventFiles input(invocation, chosen.reading, 1);
+    const cohort::Cohort cohort = road::select(input.read_and_warn());
     const std::filesystem::path out = invocation.value("out");
-    report::OutputFolder folder(out, "label", report::pathway_files(), {model_path, input});
+    report::OutputFolder folder(out, "label", report::pathway_files(),
+                                input.all_read({model_path}));
     folder.keep_in(invocation.kept);
     const inference::Result result = inference::label(fitted, cohort.records.events, chosen.fitting,
                                                       quiet_control(invocation.threads));
@@ -55,7 +55,7 @@ ExitStatus run(const Invocation& invocation) {
 Command label_command() {
     return {.name = "label",
             .summary = "Label new patients with a model that infer saved, without training",
-            .operands = {"MODEL", "EVENTS"},
+            .operands = {"MODEL", "EVENTS..."},
             .flags = pathway_flags(),
             .run = run,
             .declare_keys = declare_keys};

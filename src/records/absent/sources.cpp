@@ -1,7 +1,7 @@
-// Stands in for the readers in a build without Arrow and Expat.
+// Stands in for the readers in a build without Arrow and the other formats' libraries.
 #include "pathsweep/core/error.hpp"
 #include "pathsweep/records/parquet.hpp"
-#include "records/formats/source.hpp"
+#include "records/formats/formats.hpp"
 
 namespace pathsweep::records {
 namespace {
@@ -13,30 +13,14 @@ namespace {
 
 }  // namespace
 
-// NOLINTBEGIN(performance-unnecessary-value-param): the readers' own signatures
-struct TextStream::State {};
-
-TextStream::TextStream(const std::filesystem::path& path, const std::string&) { refuse(path); }
-TextStream::TextStream(std::string) { refuse({}); }
-TextStream::TextStream(TextStream&&) noexcept = default;
-TextStream::~TextStream() = default;
-bool TextStream::append_to(std::string&) { refuse({}); }
-bool is_utf8_name(const std::string&) { refuse({}); }
-
-std::unique_ptr<Source> open_csv(const std::filesystem::path& path, TextStream, std::string,
-                                 const Wanted&) {
+std::unique_ptr<Source> open_source(const std::filesystem::path& path, const Wanted&) {
     refuse(path);
 }
-
-std::unique_ptr<Source> open_xes(const std::filesystem::path& path, TextStream, std::string,
-                                 const Wanted&, bool) {
-    refuse(path);
-}
-
-std::unique_ptr<Source> open_parquet(const std::filesystem::path& path) { refuse(path); }
+Opener opener_of(const std::filesystem::path& path) { refuse(path); }
+Opener opener_of(ArrowArrayStream&, const std::string& name) { refuse(name); }
 void write_parquet(const std::filesystem::path& path, const std::vector<ColumnView>&) {
     refuse(path);
 }
-// NOLINTEND(performance-unnecessary-value-param)
+std::string case_folded(std::string_view text) { return lowered(text); }
 
 }  // namespace pathsweep::records

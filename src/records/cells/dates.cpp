@@ -6,7 +6,9 @@
 #include <array>
 #include <chrono>
 #include <cmath>
+#include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "pathsweep/records/events.hpp"
 #include "records/cells/text.hpp"
@@ -78,13 +80,6 @@ private:
     const char* end_;
 };
 
-double midnight(int year, int month, int day) {
-    const auto date = std::chrono::year(year) / month / day;
-    if (year < 1 || !date.ok()) return kUnreadable;
-    return kSecondsPerDay *
-           static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count());
-}
-
 /// 2019-01-13, 2019/1/13, 2019-Jan-13 or 2019-01, from after the year.
 Readings year_first(int year, Cursor& text) {
     const char separator = text.skip('-', '/', '.');
@@ -126,14 +121,15 @@ Readings year_last(Digits leading, Cursor& text) {
             .has_short_year = is_short};
 }
 
-/// 10:05, 10:05:30.25 or 10:05 PM as seconds after midnight.
+/// 10:05, 10:05:30.25, 10:05 PM or Oracle's 10.05.30.000000 PM as seconds after midnight.
 double clock_time(Cursor& text) {
     Digits hour = text.digits(2);
-    if (hour.count == 0 || text.skip(':') == 0) return kUnreadable;
+    const char separator = text.skip(':', '.');
+    if (hour.count == 0 || separator == 0) return kUnreadable;
     const Digits minute = text.digits(2);
-    const Digits second = text.skip(':') != 0 ? text.digits(2) : Digits{0, 2};
+    const Digits second = text.skip(separator) != 0 ? text.digits(2) : Digits{0, 2};
     double fraction = 0;
-    if (text.skip('.', ',') != 0) {
+    if (text.skip('.', ',', ':') != 0) {  // SQL Server puts a colon before milliseconds
         constexpr std::array kScales = {1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
         const Digits part = text.digits(9);
         fraction = part.value / kScales[part.count];
@@ -167,6 +163,13 @@ std::optional<int> zone_offset(Cursor& text) {
 
 }  // namespace
 
+double midnight(int year, int month, int day) {
+    const auto date = std::chrono::year(year) / month / day;
+    if (year < 1 || !date.ok()) return kUnreadable;
+    return kSecondsPerDay *
+           static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count());
+}
+
 Readings read_date(std::string_view text) {
     Cursor cursor(text);
     const Digits leading = cursor.digits(4);
@@ -178,7 +181,8 @@ Readings read_date(std::string_view text) {
     double shift = 0;
     if (cursor.skip('t', ' ', ':', ',') != 0) {
         cursor.skip_spaces();
-        if (is_digit(cursor.peek())) shift = clock_time(cursor);
+        date.has_clock = is_digit(cursor.peek());
+        if (date.has_clock) shift = clock_time(cursor);
         cursor.skip_spaces();
     }
     if (!cursor.done()) {
@@ -192,12 +196,31 @@ Readings read_date(std::string_view text) {
     return date;
 }
 
-double read_compact_date(double number) {
-    if (number < 1900'00'00 || number > 2300'00'00 || number != std::floor(number)) {
-        return kUnreadable;
-    }
+Readings read_year_first_digits(double number) {
+    if (number < 1800'00'00 || number >= 1e14 || number != std::floor(number)) return {};
+    auto digits = static_cast<std::int64_t>(number);
+    const bool has_clock = digits >= 1'0000'00'00;
+    if (digits < 1'0000'00'00'00'00) digits *= has_clock ? 100 : 1'00'00'00;
+    const auto take = [&] { return static_cast<int>(std::exchange(digits, digits / 100) % 100); };
+    const int second = take();
+    const int minute = take();
+    const int hour = take();
+    const int day = take();
+    const int month = take();
+    if (digits < 1800 || digits >= 2300 || hour > 23 || minute > 59 || second > 59) return {};
+    const double time =
+        midnight(static_cast<int>(digits), month, day) + 3600 * hour + 60 * minute + second;
+    return {.first = time, .second = time, .has_clock = has_clock};
+}
+
+Readings read_year_last_digits(double number) {
+    if (number < 1'01'0000 || number >= 32'00'0000 || number != std::floor(number)) return {};
     const int digits = static_cast<int>(number);
-    return midnight(digits / 10'000, digits / 100 % 100, digits % 100);
+    const int year = digits % 1'0000;
+    if (year < 1900 || year >= 2300) return {};
+    const int leading = digits / 1'00'0000;
+    const int middle = digits / 1'0000 % 100;
+    return {midnight(year, middle, leading), midnight(year, leading, middle)};
 }
 
 std::string format_time(double time, TimeScale scale) {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
 #include <string>
@@ -47,14 +46,8 @@ double read_with(std::string_view text, char decimal_mark) {
 
 }  // namespace
 
-bool marks_missing(std::string_view text) {
-    constexpr std::array<std::string_view, 12> kMarks = {
-        "", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "\\n", ".", "-"};
-    return text.size() <= 4 && std::ranges::find(kMarks, lowered(text)) != kMarks.end();
-}
-
 double read_plain_number(std::string_view text) {
-    if (text.starts_with('+')) text.remove_prefix(1);
+    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
     double value = 0;
     const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
     return error == std::errc() && end == text.end() && std::isfinite(value) ? value : kUnreadable;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 namespace pathsweep::records {
 
 std::string lowered(std::string_view text) {
@@ -14,6 +16,14 @@ std::string plain_name(std::string_view name) {
     if (name.starts_with('\'')) name.remove_prefix(1);
     if (name.ends_with('\'')) name.remove_suffix(1);
     return lowered(trimmed(name));
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+    std::vector<std::string> parts;
+    for (const auto part : std::views::split(text, separator)) {
+        parts.emplace_back(trimmed({part.begin(), part.end()}));
+    }
+    return parts;
 }
 
 std::int64_t count_line_breaks(std::string_view text) {

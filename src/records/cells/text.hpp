@@ -1,16 +1,23 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace pathsweep::records {
 
 inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+inline bool is_upper(char letter) { return letter >= 'A' && letter <= 'Z'; }
+inline bool is_lower(char letter) { return letter >= 'a' && letter <= 'z'; }
+inline bool is_digits(std::string_view text) {
+    return !text.empty() && std::ranges::all_of(text, is_digit);
+}
 inline char lowered(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+    return is_upper(letter) ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
 
 /// Without white space, no-break spaces and NULs at either end.
@@ -28,8 +35,14 @@ inline std::string_view trimmed(std::string_view text) {
 
 [[nodiscard]] std::string lowered(std::string_view text);
 
+/// Without letter case in any alphabet, and with accents in one form. `text` is UTF-8.
+[[nodiscard]] std::string case_folded(std::string_view text);
+
 /// Column names agree whatever their letter case, and with or without single quotes around them.
 [[nodiscard]] std::string plain_name(std::string_view name);
+
+/// The parts between the separators, trimmed.
+[[nodiscard]] std::vector<std::string> split(std::string_view text, char separator);
 
 /// LF, CRLF and a lone CR are one line break each.
 [[nodiscard]] std::int64_t count_line_breaks(std::string_view text);

@@ -56,16 +56,6 @@ std::vector<Row> first_rows(std::string_view text, char delimiter) {
     return rows;
 }
 
-std::size_t count_wanted(const Row& row, const Wanted& wanted) {
-    std::unordered_set<std::string> cells;
-    for (const std::string& cell : row.cells) cells.insert(plain_name(cell));
-    const auto is_in_row = [&](const std::string& name) {
-        return cells.contains(plain_name(name));
-    };
-    return std::ranges::count_if(wanted.named, is_in_row) +
-           std::ranges::count_if(wanted.usual, is_in_row);
-}
-
 /// The most frequent width from rows[first] on; of equally frequent ones, the greatest.
 std::size_t usual_width(const std::vector<Row>& rows, std::size_t first) {
     std::map<std::size_t, std::size_t> counts;
@@ -77,6 +67,10 @@ std::size_t usual_width(const std::vector<Row>& rows, std::size_t first) {
     return best.second;
 }
 
+bool is_value(std::string_view cell) {
+    return read_date(cell).readable() || read_number(cell).readable();
+}
+
 /// A date, a number, or a cell that recurs below it but for its digits, is no column's name.
 bool looks_like_data(const std::vector<Row>& rows, std::size_t header) {
     const auto masked = [](std::string cell) {
@@ -86,11 +80,37 @@ bool looks_like_data(const std::vector<Row>& rows, std::size_t header) {
     for (std::size_t column = 0; column < rows[header].cells.size(); ++column) {
         const std::string& cell = rows[header].cells[column];
         if (cell.empty()) continue;
-        if (read_date(cell).readable() || read_number(cell).readable()) return true;
+        if (is_value(cell)) return true;
         for (std::size_t below = header + 1; below < rows.size(); ++below) {
             const std::vector<std::string>& cells = rows[below].cells;
             if (column < cells.size() && masked(cells[column]) == masked(cell)) return true;
         }
+    }
+    return false;
+}
+
+/// Whether the cells of this column, from rows[first] on, are nearly all dates or numbers.
+bool holds_values(const std::vector<Row>& rows, std::size_t first, std::size_t column) {
+    std::size_t values = 0;
+    std::size_t others = 0;
+    for (std::size_t index = first; index < rows.size(); ++index) {
+        if (column >= rows[index].cells.size()) continue;
+        const std::string& cell = rows[index].cells[column];
+        if (!marks_missing(cell)) ++(is_value(cell) ? values : others);
+    }
+    return values >= 3 && others <= kMaxFurtherHeaders;
+}
+
+/// Labels, units or a data dictionary's keys. Such a row is like no row below it, and has words
+/// where they have dates or numbers.
+bool is_further_header(const std::vector<Row>& rows, std::size_t index) {
+    if (looks_like_data(rows, index)) return false;
+    const std::vector<std::string>& cells = rows[index].cells;
+    // A quote that is left in a cell means that the row goes on in the next line.
+    const auto has_quote = [](const std::string& cell) { return cell.starts_with('"'); };
+    if (std::ranges::any_of(cells, has_quote)) return false;
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+        if (!marks_missing(cells[column]) && holds_values(rows, index + 1, column)) return true;
     }
     return false;
 }
@@ -107,6 +127,16 @@ std::size_t data_width(const std::vector<Row>& rows, std::size_t header) {
 
 }  // namespace
 
+std::size_t count_wanted(const std::vector<std::string>& names, const Wanted& wanted) {
+    std::unordered_set<std::string> cells;
+    for (const std::string& cell : names) cells.insert(plain_name(cell));
+    const auto is_in_row = [&](const std::string& name) {
+        return cells.contains(plain_name(name));
+    };
+    return std::ranges::count_if(wanted.named, is_in_row) +
+           std::ranges::count_if(wanted.usual, is_in_row);
+}
+
 CsvLayout find_layout(std::string_view start, const Wanted& wanted) {
     CsvLayout layout;
     // Where no name is found, the likeliest header still serves to list the columns.
@@ -117,16 +147,22 @@ CsvLayout find_layout(std::string_view start, const Wanted& wanted) {
         for (std::size_t index = 0; index < std::min(rows.size(), kMaxLinesAboveHeader + 1);
              ++index) {
             const Row& row = rows[index];
-            const std::size_t found = count_wanted(row, wanted);
+            const std::size_t found = count_wanted(row.cells, wanted);
             const std::tuple rank{found, found > 0 || row.cells.size() == width,
                                   found > 0 ? row.used_width() : width};
             if (rank <= best_rank) continue;
             best_rank = rank;
+            std::size_t last = index;
+            while (last + 1 < rows.size() && last - index < kMaxFurtherHeaders &&
+                   row.cells.size() <= kMaxColumns && is_further_header(rows, last + 1)) {
+                ++last;
+            }
             layout = {.delimiter = delimiter,
                       .names = row.cells,
                       .names_may_be_data = found < 2 && looks_like_data(rows, index),
+                      .further_headers = last - index,
                       .header_start = row.start,
-                      .data_start = row.end};
+                      .data_start = rows[last].end};
             layout.names.resize(data_width(rows, index));
         }
     }

@@ -14,9 +14,13 @@ struct CsvLayout {
     char delimiter = ',';
     std::vector<std::string> names;  ///< one for each field of a data row; none in an empty file
     bool names_may_be_data = false;
-    std::size_t header_start = 0;  ///< in bytes
+    std::size_t further_headers = 0;  ///< rows of labels, units or keys under the names
+    std::size_t header_start = 0;     ///< in bytes
     std::size_t data_start = 0;
 };
+
+/// How many of the wanted names are among these.
+[[nodiscard]] std::size_t count_wanted(const std::vector<std::string>& names, const Wanted& wanted);
 
 /// The header is the first line, under any delimiter, that holds the most wanted names.
 /// `start` is the beginning of the file.

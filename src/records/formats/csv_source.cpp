@@ -7,9 +7,10 @@
 #include <tuple>
 
 #include "pathsweep/core/error.hpp"
+#include "pathsweep/core/text.hpp"
 #include "records/cells/text.hpp"
 #include "records/formats/csv_layout.hpp"
-#include "records/formats/source.hpp"
+#include "records/formats/formats.hpp"
 #include "records/limits.hpp"
 
 namespace pathsweep::records {
@@ -59,6 +60,11 @@ public:
             notes.push_back(
                 fmt::format("The header is on line {}; the lines above it were skipped.", line_));
         }
+        if (layout.further_headers > 0) {
+            notes.push_back(fmt::format("{} under the names {} skipped as part of the header.",
+                                        counted(layout.further_headers, "row"),
+                                        layout.further_headers == 1 ? "was" : "were"));
+        }
         line_ = 1 + count_line_breaks(std::string_view(text_).substr(0, layout.data_start));
         text_.erase(0, layout.data_start);
         names = std::move(layout.names);
@@ -68,7 +74,7 @@ public:
     }
 
 private:
-    bool read(const std::vector<std::size_t>& columns, Table& batch) override {
+    bool read(const std::vector<std::size_t>& columns, Batch& batch) override {
         if (ended_) return false;
         ended_ = !stream_.append_to(text_);
         if (ended_) text_ += '\n';
@@ -124,7 +130,7 @@ private:
 
     /// The usual block needs no look at the other columns. False if some row may be empty.
     bool take_plain_rows(const BlockParser& parser, const std::vector<std::size_t>& columns,
-                         Table& batch) {
+                         Batch& batch) {
         bool filled = true;
         for_each_cell(parser, columns.front(), [&](std::size_t, std::string_view cell) {
             filled = filled && !trimmed(cell).empty();
@@ -132,10 +138,11 @@ private:
         if (!filled) return false;
         for (std::size_t index = 0; index < columns.size(); ++index) {
             for_each_cell(parser, columns[index], [&](std::size_t, std::string_view cell) {
-                batch.columns[index].push_back(trimmed(cell));
+                batch.columns[index].text.push_back(trimmed(cell));
             });
         }
-        for (int row = 0; row < parser.num_rows(); ++row) batch.lines.push_back(line_++);
+        batch.lines.push_back(line_, parser.num_rows());
+        line_ += parser.num_rows();
         return true;
     }
 
@@ -175,11 +182,11 @@ private:
     }
 
     void take_rows(const BlockParser& parser, const std::vector<RowShape>& shapes,
-                   const std::vector<std::size_t>& columns, Table& batch) {
+                   const std::vector<std::size_t>& columns, Batch& batch) {
         for (const RowShape& shape : shapes) {
             if (shape.hides_rows) refuse_open_quote();
+            if (!shape.empty && shape.malformed) batch.malformed.push_back(batch.size());
             if (!shape.empty) batch.lines.push_back(line_);
-            if (!shape.empty && shape.malformed) malformed_lines.push_back(line_);
             line_ += 1 + shape.inner_breaks;
         }
         std::vector<std::string_view> cells(parser.num_rows());
@@ -189,7 +196,7 @@ private:
             auto cell = cells.begin();
             for (const RowShape& shape : shapes) {
                 const std::string_view text = shape.malformed ? "" : trimmed(*cell++);
-                if (!shape.empty) batch.columns[index].push_back(text);
+                if (!shape.empty) batch.columns[index].text.push_back(text);
             }
         }
     }

@@ -33,7 +33,11 @@ std::optional<std::size_t> Source::find(std::string_view name) const {
         }
         found = column;
     }
-    return found;
+    if (found || name.find(',') == std::string_view::npos) return found;
+    for (const std::string& other : split(name, ',')) {
+        if (const auto column = find(other)) return column;
+    }
+    return std::nullopt;
 }
 
 Problem Source::lacks(std::string_view name, const std::string& remedy) const {
@@ -54,19 +58,38 @@ std::size_t Source::require(std::string_view name, const std::string& remedy) co
     throw InputError({lacks(name, remedy)});
 }
 
-bool Source::next(const std::vector<std::size_t>& columns, Table& batch) {
-    batch.path = path;
+std::vector<std::size_t> Source::flat_columns() const {
+    std::vector<std::size_t> columns;
+    for (std::size_t column = 0; column < names.size(); ++column) {
+        if (!names[column].empty() && !std::ranges::binary_search(nested, column)) {
+            columns.push_back(column);
+        }
+    }
+    return columns;
+}
+
+bool Source::next(const std::vector<std::size_t>& columns, Batch& batch) {
+    for (const std::size_t column : columns) {
+        if (!std::ranges::binary_search(nested, column)) continue;
+        throw InputError(path.string(),
+                         fmt::format("column {} holds lists or records", shown(names[column])),
+                         "export one row an event, with one value in each column");
+    }
     batch.columns.resize(columns.size());
-    for (TextColumn& column : batch.columns) column.clear();
-    batch.lines.clear();
+    for (Cells& column : batch.columns) column.clear();
+    batch.lines = {};
+    batch.lines.enter(path);
+    batch.malformed.clear();
     if (!read(columns, batch)) return false;
-    for (std::size_t column = 0; column < columns.size(); ++column) {
-        for (std::size_t row = 0; row < batch.row_count(); ++row) {
-            if (batch.columns[column][row].size() <= kMaxFieldBytes) continue;
-            throw InputError(batch.place(row),
-                             fmt::format("a value of {} is longer than the limit of {} bytes",
-                                         shown(names[columns[column]]), kMaxFieldBytes),
-                             "choose a column of codes, not of free text");
+    for (std::size_t column = 0; column < columns.size() && !takes_long_cells; ++column) {
+        const Cells& cells = batch.columns[column];
+        for (std::size_t word = 0; word < cells.text.size(); ++word) {
+            if (cells.text[word].size() <= kMaxFieldBytes) continue;
+            throw InputError(
+                cells.kind == Cells::Kind::text ? batch.lines.place(word) : path.string(),
+                fmt::format("a value of {} is longer than the limit of {} bytes",
+                            shown(names[columns[column]]), kMaxFieldBytes),
+                "choose a column of codes, not of free text");
         }
     }
     return true;
@@ -76,23 +99,6 @@ void Source::refuse_columns() const {
     throw InputError(path.string(),
                      fmt::format("there are more columns than the limit of {}", kMaxColumns),
                      "export one row an event, with only the columns that you need");
-}
-
-std::unique_ptr<Source> open_source(const std::filesystem::path& path, const std::string& encoding,
-                                    const Wanted& wanted) {
-    TextStream stream(path, encoding);
-    std::string start;
-    stream.append_to(start);
-    if (start.starts_with("PAR1\x15")) return open_parquet(path);
-    if (start.starts_with("PK\x03\x04") || start.starts_with("\xD0\xCF\x11\xE0")) {
-        throw InputError(path.string(), "this is a workbook or a zip archive",
-                         "save the sheet as CSV, or unpack the archive");
-    }
-    if (start.starts_with("\xEF\xBB\xBF")) start.erase(0, 3);
-    if (trimmed(start).starts_with('<') && start.find("<log") != std::string::npos) {
-        return open_xes(path, std::move(stream), std::move(start), wanted, !is_utf8_name(encoding));
-    }
-    return open_csv(path, std::move(stream), std::move(start), wanted);
 }
 
 }  // namespace pathsweep::records

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,8 +11,8 @@
 #include <vector>
 
 #include "pathsweep/core/error.hpp"
-#include "pathsweep/records/table.hpp"
-#include "records/formats/text_stream.hpp"
+#include "pathsweep/records/cells.hpp"
+#include "records/formats/lines.hpp"
 
 namespace pathsweep::records {
 
@@ -20,56 +21,72 @@ namespace pathsweep::records {
 inline constexpr const char* kXesPatient = "case:concept:name";
 inline constexpr const char* kXesTime = "time:timestamp";
 inline constexpr const char* kXesCode = "concept:name";
+inline constexpr const char* kXesLifecycle = "lifecycle:transition";
+inline constexpr const char* kXesInstance = "concept:instance";
 
-/// The column names that a reader is after. They tell a header from the titles above it.
+/// What a reader is after. The names tell a header from the titles above it.
 struct Wanted {
-    std::vector<std::string> named;  ///< these must be there
+    std::vector<std::string> named;  ///< these columns must be there
     std::vector<std::string> usual;  ///< these may be
+    std::string encoding = "utf-8";
+    std::string sheet;
+    /// Unless 0, the reader only looks at about so many first rows, and puts up with long cells.
+    std::size_t sample_rows = 0;
 };
 
-/// A file of any format as rows of text cells, a batch at a time.
+/// Some rows of the columns that were asked for.
+struct Batch {
+    std::vector<Cells> columns;
+    Lines lines;
+    std::vector<std::size_t> malformed;  ///< rows of the wrong width, given as empty cells
+
+    [[nodiscard]] std::size_t size() const { return lines.size(); }
+};
+
+/// A table of any format, a batch of rows at a time.
 class Source {
 public:
     explicit Source(std::filesystem::path file) : path(std::move(file)) {}
     virtual ~Source() = default;
 
-    /// The column of that name; in another letter case if there is no exact match.
+    /// The column of that name; in another letter case if there is no exact match. Failing that,
+    /// "a,b" finds a, or else b.
     [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
     /// Says that no column has that name, and lists those that there are.
     [[nodiscard]] Problem lacks(std::string_view name, const std::string& remedy) const;
     /// The column, or an InputError of what it lacks.
     [[nodiscard]] std::size_t require(std::string_view name, const std::string& remedy) const;
+    /// The columns that have a name, and one value in each cell.
+    [[nodiscard]] std::vector<std::size_t> flat_columns() const;
 
     /// Replaces `batch` with the next rows, which may be none; false at the end of the file.
     /// Its columns are `columns`, which must be the same in every call.
-    bool next(const std::vector<std::size_t>& columns, Table& batch);
+    bool next(const std::vector<std::size_t>& columns, Batch& batch);
 
     std::filesystem::path path;
     std::vector<std::string> names;
-    bool names_may_be_data = false;  ///< then they may hold a patient id, and are never shown
+    std::vector<std::size_t> nested;  ///< the columns of lists or records
+    bool names_may_be_data = false;   ///< then they may hold a patient id, and are never shown
+    bool lists_its_columns = true;    ///< XES does not: `names` are those that were asked for
     bool may_have_decimal_commas = false;
-    std::vector<std::int64_t> malformed_lines;  ///< rows of the wrong width, given as empty cells
+    bool takes_long_cells = false;
+    std::size_t expected_rows = 0;  ///< where the format states them
     std::vector<std::string> notes;
 
 protected:
-    virtual bool read(const std::vector<std::size_t>& columns, Table& batch) = 0;
+    virtual bool read(const std::vector<std::size_t>& columns, Batch& batch) = 0;
     [[noreturn]] void refuse_columns() const;
 };
+
+/// Opens one input, as often as it is needed.
+using Opener = std::function<std::unique_ptr<Source>(const Wanted&)>;
 
 /// "a, b, c", shortened where there are very many.
 [[nodiscard]] std::string list_names(const std::vector<std::string>& names);
 
-/// Tells the format by the file's content, not by its name.
+/// A file, whose content tells its format, or a folder of parts.
 [[nodiscard]] std::unique_ptr<Source> open_source(const std::filesystem::path& path,
-                                                  const std::string& encoding,
                                                   const Wanted& wanted);
-
-// `start` is the text that was taken from `stream` already.
-[[nodiscard]] std::unique_ptr<Source> open_csv(const std::filesystem::path& path, TextStream stream,
-                                               std::string start, const Wanted& wanted);
-[[nodiscard]] std::unique_ptr<Source> open_xes(const std::filesystem::path& path, TextStream stream,
-                                               std::string start, const Wanted& wanted,
-                                               bool converted_to_utf8);
-[[nodiscard]] std::unique_ptr<Source> open_parquet(const std::filesystem::path& path);
+[[nodiscard]] Opener opener_of(const std::filesystem::path& path);
 
 }  // namespace pathsweep::records

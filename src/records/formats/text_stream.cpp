@@ -21,6 +21,14 @@ namespace {
 // Small enough to stay in the cache from parsing to coding.
 constexpr std::size_t kBlockBytes = 1U << 20U;
 
+arrow::Compression::type compression_of(std::string_view start) {
+    if (start.starts_with("\x1F\x8B")) return arrow::Compression::GZIP;
+    if (start.starts_with("\x28\xB5\x2F\xFD")) return arrow::Compression::ZSTD;
+    if (start.starts_with("\x04\x22\x4D\x18")) return arrow::Compression::LZ4_FRAME;
+    if (start.starts_with("BZh") && start.ends_with("1AY&SY")) return arrow::Compression::BZ2;
+    return arrow::Compression::UNCOMPRESSED;
+}
+
 }  // namespace
 
 bool is_utf8_name(const std::string& encoding) {
@@ -31,7 +39,7 @@ bool is_utf8_name(const std::string& encoding) {
 struct TextStream::State {
     std::filesystem::path path;
     std::string encoding;
-    std::unique_ptr<arrow::util::Codec> gzip;
+    std::unique_ptr<arrow::util::Codec> codec;
     std::shared_ptr<arrow::io::InputStream> input;
     std::unique_ptr<void, int (*)(iconv_t)> converter{nullptr, &iconv_close};
     std::string unconverted;
@@ -43,9 +51,10 @@ struct TextStream::State {
         throw InputError(
             path.string(),
             fmt::format(
-                "{}: {}", gzip ? "this gzip file is cut off or damaged" : "cannot read this file",
+                "{}: {}",
+                codec ? "this compressed file is cut off or damaged" : "cannot read this file",
                 number != 0 ? std::generic_category().message(number) : result.status().message()),
-            gzip ? "copy or download it again" : "check its path and its permissions");
+            codec ? "copy or download it again" : "check its path and its permissions");
     }
 
     bool read(std::string& bytes) const {
@@ -77,13 +86,13 @@ TextStream::TextStream(const std::filesystem::path& path, const std::string& enc
     : state_(std::make_unique<State>(State{.path = path, .encoding = encoding})) {
     State& state = *state_;
     const auto file = state.checked(arrow::io::ReadableFile::Open(path.string()));
-    const bool zipped = state.checked(file->Read(2))->ToString() == "\x1F\x8B";
+    const auto compression = compression_of(state.checked(file->Read(10))->ToString());
     state.input = state.checked(
         arrow::io::RandomAccessFile::GetStream(file, 0, state.checked(file->GetSize())));
-    if (zipped) {
-        state.gzip = state.checked(arrow::util::Codec::Create(arrow::Compression::GZIP));
+    if (compression != arrow::Compression::UNCOMPRESSED) {
+        state.codec = state.checked(arrow::util::Codec::Create(compression));
         state.input =
-            state.checked(arrow::io::CompressedInputStream::Make(state.gzip.get(), state.input));
+            state.checked(arrow::io::CompressedInputStream::Make(state.codec.get(), state.input));
     }
     if (is_utf8_name(encoding)) return;
     // Python spells it latin-1, which iconv does not know.
@@ -104,6 +113,8 @@ TextStream::TextStream(std::string text) : state_(std::make_unique<State>()) {
 
 TextStream::TextStream(TextStream&&) noexcept = default;
 TextStream::~TextStream() = default;
+
+bool TextStream::is_compressed() const { return state_->codec != nullptr; }
 
 bool TextStream::append_to(std::string& text) {
     return state_->converter ? state_->convert(text) : state_->read(text);

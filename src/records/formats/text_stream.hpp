@@ -8,7 +8,7 @@ namespace pathsweep::records {
 
 [[nodiscard]] bool is_utf8_name(const std::string& encoding);
 
-/// A file's text in blocks, unzipped and converted from `encoding` to UTF-8.
+/// A file's text in blocks, decompressed and converted from `encoding` to UTF-8.
 class TextStream {
 public:
     TextStream(const std::filesystem::path& path, const std::string& encoding);
@@ -19,6 +19,8 @@ public:
 
     /// Appends one block to `text`; false at the end. A block may end inside a character.
     bool append_to(std::string& text);
+
+    [[nodiscard]] bool is_compressed() const;
 
 private:
     struct State;

@@ -1,13 +1,12 @@
-#include <expat.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <exception>
 
 #include "pathsweep/core/error.hpp"
 #include "pathsweep/records/dictionary.hpp"
 #include "records/cells/text.hpp"
-#include "records/formats/source.hpp"
+#include "records/formats/formats.hpp"
+#include "records/formats/xml_reader.hpp"
 #include "records/limits.hpp"
 
 namespace pathsweep::records {
@@ -24,57 +23,25 @@ struct Scope {
 
 /// Each event is a row. A column is the event's attribute of that key, else its trace's.
 /// Nested attributes, the log's own and the <global> defaults are no part of any event.
-class XesSource final : public Source {
+class XesSource final : public Source, XmlReader {
 public:
     XesSource(const std::filesystem::path& file, TextStream stream, std::string start,
-              const Wanted& wanted, bool converted_to_utf8)
+              const Wanted& wanted)
         : Source(file),
+          XmlReader(file, is_utf8_name(wanted.encoding) ? nullptr : "UTF-8"),
           stream_(std::move(stream)),
           text_(std::move(start)),
-          required_(wanted.named),
-          parser_(XML_ParserCreate(converted_to_utf8 ? "UTF-8" : nullptr), &XML_ParserFree) {
+          required_(wanted.named) {
         // A log has no header, so a key is taken on trust here and checked at the end.
-        names = {kXesPatient, kXesTime, kXesCode};
+        lists_its_columns = false;
+        names = {kXesPatient, kXesTime, kXesCode, kXesLifecycle, kXesInstance};
         for (const std::string& name : required_) {
             if (!find(name)) names.push_back(name);
         }
-        XML_SetUserData(parser_.get(), this);
-        XML_SetElementHandler(
-            parser_.get(),
-            [](void* self, const char* name, const char** attributes) {
-                guarded(self, [&](XesSource& source) { source.open(name, attributes); });
-            },
-            [](void* self, const char*) {
-                guarded(self, [](XesSource& source) { source.close(); });
-            });
-        XML_SetEntityDeclHandler(parser_.get(), [](void* self, auto...) {
-            guarded(self, [](XesSource& source) {
-                throw InputError(source.place(), "XES declares no XML entities, but this file does",
-                                 "export the log again");
-            });
-        });
     }
 
 private:
-    /// An exception must not pass through expat, which is C.
-    template <class Work>
-    static void guarded(void* self, const Work& work) {
-        auto& source = *static_cast<XesSource*>(self);
-        if (source.failure_) return;
-        try {
-            work(source);
-        } catch (...) {
-            source.failure_ = std::current_exception();
-            XML_StopParser(source.parser_.get(), XML_FALSE);
-        }
-    }
-
-    [[nodiscard]] std::int64_t line() const {
-        return static_cast<std::int64_t>(XML_GetCurrentLineNumber(parser_.get()));
-    }
-    [[nodiscard]] std::string place() const { return place_of(path, line()); }
-
-    bool read(const std::vector<std::size_t>& columns, Table& batch) override {
+    bool read(const std::vector<std::size_t>& columns, Batch& batch) override {
         if (ended_) return false;
         if (columns_.empty()) {
             columns_ = columns;
@@ -83,60 +50,34 @@ private:
         batch_ = &batch;
         pending_.columns.resize(columns.size());
         ended_ = !stream_.append_to(text_);
-        bytes_since_tag_ += text_.size();
-        if (XML_Parse(parser_.get(), text_.data(), static_cast<int>(text_.size()), ended_) !=
-            XML_STATUS_OK) {
-            if (failure_) std::rethrow_exception(failure_);
-            throw InputError(place(),
-                             fmt::format("the XML is cut off or malformed: {}",
-                                         XML_ErrorString(XML_GetErrorCode(parser_.get()))),
-                             "copy or export the log again, or name its encoding with --encoding");
-        }
+        parse(text_, ended_);
         text_.clear();
-        if (bytes_since_tag_ > kMaxRowBytes) {
-            throw InputError(
-                place(),
-                fmt::format("a tag is longer than the limit of {} MiB", kMaxRowBytes >> 20U),
-                "export the log without its long attributes");
-        }
         if (ended_) finish();
         return true;
     }
 
-    void open(std::string_view name, const char** attributes) {
-        bytes_since_tag_ = 0;
-        if (++depth_ > kMaxXmlDepth) {
-            throw InputError(place(),
-                             fmt::format("the XML nests deeper than the limit of {}", kMaxXmlDepth),
-                             "export the log without its nested attributes");
-        }
-        if (name == "trace" && depth_ == 2) {
+    void open(std::string_view name, Attributes attributes) override {
+        if (name == "trace" && depth() == 2) {
             enter(trace_);
             ++traces_;
-        } else if (name == "event" && depth_ == std::max<std::size_t>(trace_.depth, 1) + 1) {
+        } else if (name == "event" && depth() == std::max<std::size_t>(trace_.depth, 1) + 1) {
             enter(event_);
             pending_.lines.push_back(line());
         } else if (event_.depth != 0) {
-            if (depth_ == event_.depth + 1) take_attribute(event_, attributes);
-        } else if (trace_.depth != 0 && depth_ == trace_.depth + 1) {
+            if (depth() == event_.depth + 1) take_attribute(event_, attributes);
+        } else if (trace_.depth != 0 && depth() == trace_.depth + 1) {
             take_attribute(trace_, attributes);
         }
     }
 
     void enter(Scope& scope) {
-        scope.depth = depth_;
+        scope.depth = depth();
         scope.values.resize(columns_.size());
         for (std::string& value : scope.values) value.clear();
     }
 
-    void take_attribute(Scope& scope, const char** attributes) {
-        std::string_view key;
-        const char* value = "";
-        for (; *attributes != nullptr; attributes += 2) {
-            const std::string_view name = attributes[0];
-            if (name == "key") key = attributes[1];
-            if (name == "value") value = attributes[1];
-        }
+    void take_attribute(Scope& scope, Attributes attributes) {
+        const std::string_view key = attributes["key"];
         auto found = scope.columns_of_key.find(key);
         if (found == scope.columns_of_key.end()) {
             if (scope.columns_of_key.size() == kMaxColumns) refuse_columns();
@@ -145,7 +86,7 @@ private:
         for (const std::size_t column : found->second) {
             // Of two keys that differ only in case, the one spelled as asked wins.
             if (scope.values[column].empty() || names[columns_[column]].ends_with(key)) {
-                scope.values[column] = trimmed(value);
+                scope.values[column] = trimmed(attributes["value"]);
             }
         }
     }
@@ -167,14 +108,14 @@ private:
         return found;
     }
 
-    void close() {
-        if (depth_ == event_.depth) {
+    void close(std::string_view /*name*/) override {
+        if (depth() == event_.depth) {
             for (std::size_t index = 0; index < columns_.size(); ++index) {
                 pending_.columns[index].push_back(event_.values[index]);
             }
             event_.depth = 0;
             if (trace_.depth == 0) hand_over(std::vector<std::string>(columns_.size()));
-        } else if (depth_ == trace_.depth) {
+        } else if (depth() == trace_.depth) {
             for (const std::size_t index : id_columns_) {
                 if (trace_.values[index].empty())
                     trace_.values[index] = fmt::format("trace {}", traces_);
@@ -183,7 +124,6 @@ private:
             hand_over(trace_.values);
             trace_.depth = 0;
         }
-        --depth_;
     }
 
     /// A trace's attributes may follow its events, so these wait for its end.
@@ -191,12 +131,12 @@ private:
         for (std::size_t index = 0; index < columns_.size(); ++index) {
             TextColumn& cells = pending_.columns[index];
             for (std::size_t row = 0; row < cells.size(); ++row) {
-                batch_->columns[index].push_back(cells[row].empty() ? trace_values[index]
-                                                                    : cells[row]);
+                batch_->columns[index].text.push_back(cells[row].empty() ? trace_values[index]
+                                                                         : cells[row]);
             }
             cells.clear();
         }
-        batch_->lines.insert(batch_->lines.end(), pending_.lines.begin(), pending_.lines.end());
+        for (const std::int64_t line : pending_.lines) batch_->lines.push_back(line);
         pending_.lines.clear();
     }
 
@@ -227,27 +167,22 @@ private:
     TextStream stream_;
     std::string text_;
     std::vector<std::string> required_;
-    std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser_;
-    std::exception_ptr failure_;
     std::vector<std::size_t> columns_;
     std::vector<std::size_t> id_columns_;  ///< those that take a trace's name
-    Table* batch_ = nullptr;
+    Batch* batch_ = nullptr;
     Table pending_;
     Scope trace_;
     Scope event_;
-    std::size_t depth_ = 0;
     std::size_t traces_ = 0;
     std::size_t empty_traces_ = 0;
-    std::size_t bytes_since_tag_ = 0;
     bool ended_ = false;
 };
 
 }  // namespace
 
 std::unique_ptr<Source> open_xes(const std::filesystem::path& path, TextStream stream,
-                                 std::string start, const Wanted& wanted, bool converted_to_utf8) {
-    return std::make_unique<XesSource>(path, std::move(stream), std::move(start), wanted,
-                                       converted_to_utf8);
+                                 std::string start, const Wanted& wanted) {
+    return std::make_unique<XesSource>(path, std::move(stream), std::move(start), wanted);
 }
 
 }  // namespace pathsweep::records

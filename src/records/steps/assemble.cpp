@@ -4,35 +4,44 @@
 #include <numeric>
 
 #include "pathsweep/core/parallel.hpp"
-#include "records/steps/rows.hpp"
+#include "records/steps/large_vectors.hpp"
+#include "records/steps/steps.hpp"
 
 namespace pathsweep::records {
 namespace {
 
 /// Fills the patients, their offsets and each event's row, with a patient's rows in file order.
-void order_events(Rows& rows, const std::vector<bool>& kept, EventLog& events) {
-    events.patient_ids = rows.patient.column.sort_words(kept);
-    const std::vector<std::int32_t>& patients = rows.patient.column.codes;
+void order_events(Rows& rows, EventLog& events) {
+    events.patient_ids = rows.patient.column.sort_words();
+    const std::vector<std::int32_t> patients = std::move(rows.patient.column.codes);
     events.offsets.assign(events.patient_ids.size() + 1, 0);
     for (const std::int32_t patient : patients) {
         if (patient != kMissingCode) ++events.offsets[patient + 1];
     }
     std::partial_sum(events.offsets.begin(), events.offsets.end(), events.offsets.begin());
 
+    reserve_large(events.rows, events.event_count());
     events.rows.resize(events.event_count());
     std::vector<std::uint32_t> next(events.offsets.begin(), events.offsets.end());
     for (std::size_t row = 0; row < patients.size(); ++row) {
-        if (kept[row]) events.rows[next[patients[row]]++] = static_cast<std::int64_t>(row) + 1;
+        if (patients[row] == kMissingCode) continue;
+        events.rows[next[patients[row]]++] = static_cast<std::int64_t>(row) + 1;
     }
 }
 
 /// Takes the cells, so that only one column at a time is held twice.
 template <class Value, class Cell>
-std::vector<Value> in_event_order(const EventLog& events, std::vector<Cell> cells) {
-    std::vector<Value> values(events.event_count());
-    for (std::size_t event = 0; event < values.size(); ++event) {
-        values[event] = static_cast<Value>(cells[events.rows[event] - 1]);
-    }
+std::vector<Value> in_event_order(const EventLog& events, std::vector<Cell> cells, int threads) {
+    constexpr std::size_t kEventsAJob = 1U << 18U;
+    std::vector<Value> values;
+    reserve_large(values, events.event_count());
+    values.resize(events.event_count());
+    parallel_for(values.size() / kEventsAJob + 1, threads, [&](std::size_t job) {
+        const std::size_t end = std::min(values.size(), (job + 1) * kEventsAJob);
+        for (std::size_t event = job * kEventsAJob; event < end; ++event) {
+            values[event] = static_cast<Value>(cells[events.rows[event] - 1]);
+        }
+    });
     return values;
 }
 
@@ -68,7 +77,7 @@ void add_times(Rows& rows, int threads, EventLog& events) {
         }
         return;
     }
-    events.times = in_event_order<double>(events, std::move(rows.time->column.values));
+    events.times = in_event_order<double>(events, std::move(rows.time->column.values), threads);
     rows.time.reset();
     constexpr std::size_t kPatientsAJob = 4096;
     const std::size_t patients = events.patient_count();
@@ -79,10 +88,9 @@ void add_times(Rows& rows, int threads, EventLog& events) {
 
 /// Gives each main code the text that most of its patients have. Among equals it takes the first in
 /// sorted order, which the order of the rows cannot change.
-void add_labels(CodedColumn& texts, const std::vector<bool>& kept, Text CodeLabel::* field,
-                Records& records) {
+void add_labels(CodedColumn& texts, Text CodeLabel::* field, Records& records) {
     const EventLog& events = records.events;
-    const std::vector<std::string> words = texts.sort_words(kept);
+    const std::vector<std::string> words = texts.sort_words();
     std::vector<PatientCounter> with_word(words.size());
     boost::unordered_flat_map<std::pair<std::int32_t, std::int32_t>, PatientCounter> with_pair;
     for (std::size_t patient = 0; patient < events.patient_count(); ++patient) {
@@ -105,34 +113,64 @@ void add_labels(CodedColumn& texts, const std::vector<bool>& kept, Text CodeLabe
     }
 }
 
+/// A vocabulary's title belongs to everyone who has the code.
+void add_known_titles(const Dictionary<std::string>& titles, Records& records) {
+    const EventLog& events = records.events;
+    const CategoricalVariable& main = events.categorical.front();
+    std::vector<PatientCounter> with_code(main.vocabulary.size());
+    for (std::size_t patient = 0; patient < events.patient_count(); ++patient) {
+        for (auto event = events.offsets[patient]; event < events.offsets[patient + 1]; ++event) {
+            with_code[main.codes[event]].add(patient);
+        }
+    }
+    for (std::size_t code = 0; code < main.vocabulary.size(); ++code) {
+        const auto title = titles.find(main.vocabulary[code]);
+        if (title == titles.end() || !records.labels[code].title.words.empty()) continue;
+        records.labels[code].title = {title->second, with_code[code].count};
+    }
+}
+
+/// Rows that are no events leave no words behind.
+void blank_other_rows(Rows& rows) {
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+        if (rows.verdicts[row] == Verdict::event) continue;
+        rows.patient.column.codes[row] = kMissingCode;
+        for (auto& [name, column] : rows.codes) column.codes[row] = kMissingCode;
+    }
+    rows.verdicts = std::vector<Verdict>();
+}
+
 }  // namespace
 
-void assemble(Rows rows, const std::vector<bool>& kept, int threads, Records& records) {
+void assemble(Rows rows, int threads, Records& records) {
     EventLog& events = records.events;
+    blank_other_rows(rows);
     events.categorical.resize(rows.codes.size());
     parallel_for(1 + rows.codes.size(), threads, [&](std::size_t job) {
         if (job == 0) {
-            order_events(rows, kept, events);
+            order_events(rows, events);
         } else {
             auto& [name, column] = rows.codes[job - 1];
-            events.categorical[job - 1] = {.name = name, .vocabulary = column.sort_words(kept)};
+            events.categorical[job - 1] = {.name = name, .vocabulary = column.sort_words()};
         }
     });
     add_times(rows, threads, events);
+    if (rows.end)
+        events.ends = in_event_order<double>(events, std::move(rows.end->column.values), threads);
 
-    parallel_for(rows.codes.size(), threads, [&](std::size_t index) {
-        events.categorical[index].codes =
-            in_event_order<std::int32_t>(events, std::move(rows.codes[index].column.codes));
-    });
+    for (std::size_t index = 0; index < rows.codes.size(); ++index) {
+        events.categorical[index].codes = in_event_order<std::int32_t>(
+            events, std::move(rows.codes[index].column.codes), threads);
+    }
     records.labels.resize(events.categorical.front().vocabulary.size());
-    if (rows.title) add_labels(rows.title->column, kept, &CodeLabel::title, records);
-    if (rows.group) add_labels(rows.group->column, kept, &CodeLabel::group, records);
+    if (rows.title) add_labels(rows.title->column, &CodeLabel::title, records);
+    if (rows.group) add_labels(rows.group->column, &CodeLabel::group, records);
+    if (!rows.known_titles.empty()) add_known_titles(rows.known_titles, records);
 
-    events.numeric.resize(rows.numbers.size());
-    parallel_for(rows.numbers.size(), threads, [&](std::size_t index) {
-        auto& [name, column] = rows.numbers[index];
-        events.numeric[index] = {name, in_event_order<float>(events, std::move(column.values))};
-    });
+    for (auto& [name, column] : rows.numbers) {
+        events.numeric.push_back(
+            {name, in_event_order<float>(events, std::move(column.values), threads)});
+    }
 }
 
 }  // namespace pathsweep::records

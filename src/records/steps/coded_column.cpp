@@ -5,6 +5,7 @@
 #include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cstring>
 #include <functional>
+#include <numeric>
 #include <span>
 #include <utility>
 
@@ -89,19 +90,89 @@ void CodedColumn::grow() {
     }
 }
 
-void CodedColumn::append(const TextColumn& cells) {
+std::int32_t CodedColumn::code_for(const Key& key, std::string_view word) {
+    Slot& slot = slots_[find(key, word)];
+    if (slot.code != kMissingCode || word.empty()) return slot.code;
+    slot = {key, word_count()};
+    words_.push_back(word);
+    if (3 * words_.size() > 2 * slots_.size()) grow();
+    return word_count() - 1;
+}
+
+std::int32_t CodedColumn::code_for(std::string_view word) { return code_for(key_of(word), word); }
+
+void CodedColumn::append_text(const TextColumn& cells) {
     constexpr std::size_t kAhead = 16;
     std::vector<Key> keys(cells.size() + kAhead);
     for (std::size_t row = 0; row < cells.size(); ++row) keys[row] = key_of(cells[row]);
     for (std::size_t row = 0; row < cells.size(); ++row) {
         __builtin_prefetch(&slots_[home_of(keys[row + kAhead])]);
-        Slot& slot = slots_[find(keys[row], cells[row])];
-        if (slot.code == kMissingCode && !cells[row].empty()) {
-            slot = {keys[row], static_cast<std::int32_t>(word_count())};
-            words_.push_back(cells[row]);
+        codes.push_back(code_for(keys[row], cells[row]));
+    }
+}
+
+/// A dictionary may have words that no row has, so each is coded when it is first met.
+void CodedColumn::append_indexed(const TextColumn& words,
+                                 const std::vector<std::int32_t>& indices) {
+    constexpr std::int32_t kNotMet = -2;
+    std::vector<std::int32_t> of_index(words.size() + 1, kNotMet);
+    of_index.front() = kMissingCode;
+    codes.resize(codes.size() + indices.size());
+    auto next = codes.end() - std::ssize(indices);
+    for (const std::int32_t index : indices) {
+        std::int32_t& code = of_index[std::max(index, -1) + 1];
+        if (code == kNotMet) code = code_for(words[index]);
+        *next++ = code;
+    }
+}
+
+template <class Number>
+void CodedColumn::append_numbers(const Cells& cells, const std::vector<Number>& numbers) {
+    const std::pair type(cells.kind, cells.single_precision);
+    if (std::exchange(type_of_bits_, type) != type || cells.labels) of_bits_.clear();
+    const std::size_t start = codes.size();
+    codes.resize(start + numbers.size());
+    const auto bits = [&](std::size_t row) { return std::bit_cast<std::int64_t>(numbers[row]); };
+    for (std::size_t row = 0; row < numbers.size(); ++row) {
+        if (row > 0 && bits(row) == bits(row - 1)) {  // a patient's rows often come together
+            codes[start + row] = codes[start + row - 1];
+            continue;
         }
-        codes.push_back(slot.code);
-        if (3 * word_count() > 2 * slots_.size()) grow();
+        const auto [entry, is_new] = of_bits_.try_emplace(bits(row));
+        if (is_new) entry->second = code_for(cells.spelled(row));
+        codes[start + row] = entry->second;
+    }
+}
+
+void CodedColumn::append(const Cells& cells) {
+    if (cells.kind == Cells::Kind::text) {
+        append_text(cells.text);
+    } else if (cells.kind == Cells::Kind::indexed) {
+        append_indexed(cells.text, cells.indices);
+    } else if (cells.kind == Cells::Kind::integers) {
+        append_numbers(cells, cells.integers);
+    } else {
+        append_numbers(cells, cells.values);
+    }
+}
+
+void CodedColumn::append(const CodedColumn& other) { append_indexed(other.words_, other.codes); }
+
+std::vector<std::size_t> CodedColumn::counts() const {
+    std::vector<std::size_t> rows(words_.size());
+    for (const std::int32_t code : codes) {
+        if (code != kMissingCode) ++rows[code];
+    }
+    return rows;
+}
+
+void CodedColumn::respell(const Respelling& changes) {
+    if (changes.empty()) return;
+    std::vector<std::int32_t> becomes(words_.size());
+    std::iota(becomes.begin(), becomes.end(), 0);
+    for (const auto& [code, word] : changes) becomes[code] = code_for(word);
+    for (std::int32_t& code : codes) {
+        if (code != kMissingCode) code = becomes[code];
     }
 }
 
@@ -109,18 +180,18 @@ std::int32_t CodedColumn::code_of(std::string_view word) const {
     return slots_[find(key_of(word), word)].code;
 }
 
-std::vector<std::string> CodedColumn::sort_words(const std::vector<bool>& kept) {
+std::vector<std::string> CodedColumn::sort_words() {
     slots_ = CodedColumn().slots_;
+    of_bits_ = {};
     const TextColumn words = std::exchange(words_, {});
-    std::vector<bool> used(words.size());
-    for (std::size_t row = 0; row < codes.size(); ++row) {
-        if (!kept[row]) codes[row] = kMissingCode;
-        if (codes[row] != kMissingCode) used[codes[row]] = true;
+    std::vector<std::uint8_t> used(words.size());
+    for (const std::int32_t code : codes) {
+        if (code != kMissingCode) used[code] = 1;
     }
     std::vector<Place> places;
     places.reserve(words.size());
     for (std::int32_t code = 0; code < std::ssize(used); ++code) {
-        if (used[code]) places.push_back({.code = code});
+        if (used[code] != 0) places.push_back({.code = code});
     }
     sort_by_text(places, words);
 

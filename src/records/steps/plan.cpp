@@ -1,3 +1,5 @@
+#include "records/steps/plan.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -5,7 +7,8 @@
 #include "pathsweep/core/error.hpp"
 #include "records/cells/text.hpp"
 #include "records/limits.hpp"
-#include "records/steps/rows.hpp"
+#include "records/steps/sample.hpp"
+#include "records/steps/times.hpp"
 
 namespace pathsweep::records {
 namespace {
@@ -19,7 +22,11 @@ const Names kUsualCode = {"code", kXesCode};
 bool keeps_file_order(const Options& options) { return options.time == "none"; }
 
 std::string remedy_for(std::string_view key) {
-    return fmt::format("name one of them with --{0} (in a job file, data.{0})", key);
+    return fmt::format(
+        "name one of them with --{0} (in a job file, data.{0}); where files differ, --{0} a,b "
+        "takes "
+        "whichever each has",
+        key);
 }
 
 /// The column that the user named, or else the first with one of the usual names.
@@ -32,27 +39,45 @@ std::optional<std::size_t> choose(const Source& source, std::string_view key,
     return std::nullopt;
 }
 
-/// File order in place of times is a wrong result if the file has times under another name.
-std::optional<Problem> unnamed_times(const Source& source, const Options& options) {
-    if (!options.time.empty() || choose(source, "time", "", kUsualTime)) return std::nullopt;
-    Names taken = wanted_columns(options).named;
-    for (std::string& name : taken) name = plain_name(name);
-    for (const std::string& column : source.names) {
-        const std::string name = plain_name(column);
+/// A column that no option names, and whose name or first cells are those of times.
+std::optional<std::string> likely_times(const Source& source, const Opener& open,
+                                        const Options& options) {
+    std::vector<std::size_t> unused = source.flat_columns();
+    const Wanted wanted = wanted_columns(options);
+    for (const Names& names : {wanted.named, wanted.usual}) {
+        for (const std::string& name : names) {
+            if (const auto column = source.find(name)) std::erase(unused, *column);
+        }
+    }
+    for (const std::size_t column : unused) {
+        const std::string name = plain_name(source.names[column]);
         const auto is_part = [&](const char* word) { return name.find(word) != std::string::npos; };
-        if (std::ranges::count(taken, name) > 0) continue;
-        if (!is_part("time") && !is_part("date") && !name.ends_with("_dt")) continue;
-        return Problem{
-            source.path.string(),
-            fmt::format("no column is named \"time\", but {} may hold the times", shown(column)),
-            "name the column with --time (in a job file, data.time), or keep the "
-            "order of the rows with --time none"};
+        if (is_part("time") || is_part("date") || name.ends_with("_dt"))
+            return source.names[column];
+    }
+    if (unused.empty()) return std::nullopt;
+    for (const ColumnSample& column : sample_columns(open, options, unused)) {
+        // A date of birth orders nothing.
+        if (column.content == Content::dates && !column.is_fixed_in_patients) return column.name;
     }
     return std::nullopt;
 }
 
+/// File order in place of times is a wrong result if the file has times under another name.
+std::optional<Problem> unnamed_times(const Source& source, const Opener& open,
+                                     const Options& options) {
+    if (!options.time.empty() || choose(source, "time", "", kUsualTime)) return std::nullopt;
+    const auto column = likely_times(source, open, options);
+    if (!column) return std::nullopt;
+    return Problem{
+        source.path.string(),
+        fmt::format("no column is named \"time\", but {} may hold the times", shown(*column)),
+        "name the column with --time (in a job file, data.time), or keep the "
+        "order of the rows with --time none"};
+}
+
 /// One message asks for every column that has no usual name and was not named.
-void require_names(const Source& source, const Options& options) {
+void require_names(const Source& source, const Opener& open, const Options& options) {
     Names unnamed;
     if (options.patient.empty() && !choose(source, "patient", "", kUsualPatient))
         unnamed.emplace_back("patient");
@@ -65,7 +90,7 @@ void require_names(const Source& source, const Options& options) {
     if (unnamed.size() > 1)
         problems.push_back(
             {source.path.string(), "no column is named \"code\"", remedy_for("code")});
-    if (const auto times = unnamed_times(source, options)) problems.push_back(*times);
+    if (const auto times = unnamed_times(source, open, options)) problems.push_back(*times);
     if (!problems.empty()) throw InputError(problems);
 }
 
@@ -88,81 +113,120 @@ std::vector<std::size_t> code_columns(const Source& source, const Options& optio
     return columns;
 }
 
-void add(const Source& source, Plan& plan, std::size_t column, Named<CodedColumn>& target,
-         std::size_t most_words) {
-    target.name = source.names[column];
-    plan.columns.push_back(column);
-    plan.takers.emplace_back([&source, &target, most_words](const TextColumn& cells) {
-        target.column.append(cells);
-        if (target.column.word_count() <= most_words) return;
-        throw InputError(source.path.string(),
-                         fmt::format("{} has more different values than the limit of {}",
-                                     shown(target.name), most_words),
-                         "choose a column of codes, or read measurements with --numeric");
-    });
+/// A variable that is named "a,b" keeps that name, by which several files' columns are joined.
+std::string variable_name(const Names& named, std::size_t index) {
+    const bool is_list = index < named.size() && named[index].find(',') != std::string::npos;
+    return is_list ? named[index] : "";
 }
 
-void add(const Source& source, Plan& plan, std::size_t column, Named<ValueColumn>& target) {
-    target.name = source.names[column];
-    plan.columns.push_back(column);
-    plan.takers.emplace_back([&target](const TextColumn& cells) { target.column.append(cells); });
+void choose_variables(const Source& source, const Options& options, Plan& plan, Rows& rows) {
+    const std::vector<std::size_t> codes = code_columns(source, options);
+    rows.codes.resize(codes.size());
+    for (std::size_t index = 0; index < codes.size(); ++index) {
+        if (index > 0) rows.codes[index].name = variable_name(options.code, index);
+        plan.add(codes[index], rows.codes[index], kMaxVocabulary);
+    }
+    rows.numbers.resize(options.numeric.size());
+    for (std::size_t index = 0; index < options.numeric.size(); ++index) {
+        rows.numbers[index].name = variable_name(options.numeric, index);
+        plan.add(source.require(options.numeric[index], remedy_for("numeric")),
+                 rows.numbers[index]);
+    }
+
+    // code_title describes the column `code`, and says nothing of another main code.
+    const std::string main = lowered(rows.codes.front().name);
+    const auto usual = [&](const char* suffix) {
+        return main.find(',') == std::string::npos ? Names{main + suffix} : Names{};
+    };
+    if (const auto title = choose(source, "title", options.title, usual("_title"))) {
+        plan.add(*title, rows.title.emplace(), kMaxVocabulary);
+    }
+    Names groups = usual("_group");
+    if (main == "code" || main.starts_with("ccs"))
+        groups.insert(groups.end(), {"ccs1_title", "ccs1"});
+    if (const auto group = choose(source, "group", options.group, groups)) {
+        plan.add(*group, rows.group.emplace(), kMaxVocabulary);
+    }
+}
+
+void choose_lifecycle(const Source& source, const Options& options, Plan& plan, Rows& rows,
+                      Extras& extras) {
+    if (options.lifecycle == "none") return;
+    auto column = choose(source, "lifecycle", options.lifecycle,
+                         {kXesLifecycle, "lifecycle_transition", "lifecycle"});
+    extras.surely_lifecycle = column.has_value();
+    for (std::size_t other = 0; other < source.names.size() && !column; ++other) {
+        const Names likely = {"transition", "status", "state", "event_type", "eventtype"};
+        if (std::ranges::count(likely, plain_name(source.names[other])) > 0 &&
+            std::ranges::count(source.nested, other) == 0) {
+            column = other;
+        }
+    }
+    // Whoever reads the column as a variable wants each of its rows.
+    if (!column || (options.lifecycle.empty() && std::ranges::count(plan.columns(), *column) > 0)) {
+        return;
+    }
+    plan.add(*column, extras.lifecycle.emplace(), kMaxRows);
+    if (const auto instance = source.find(kXesInstance)) {
+        plan.add(*instance, rows.instance.emplace(), kMaxRows);
+    }
 }
 
 }  // namespace
 
 Wanted wanted_columns(const Options& options) {
-    Wanted wanted{.named = options.code,
-                  .usual = {"patient", "time", "code", kXesPatient, kXesTime, kXesCode}};
-    wanted.named.insert(wanted.named.end(), options.numeric.begin(), options.numeric.end());
-    wanted.named.insert(wanted.named.end(), {options.patient, options.title, options.group});
-    if (!keeps_file_order(options)) wanted.named.push_back(options.time);
-    std::erase(wanted.named, "");
+    Wanted wanted{.usual = {"patient", "time", "code", kXesPatient, kXesTime, kXesCode},
+                  .encoding = options.encoding,
+                  .sheet = options.sheet};
+    Names named = options.code;
+    named.insert(named.end(), options.numeric.begin(), options.numeric.end());
+    named.insert(named.end(),
+                 {options.patient, options.title, options.group, options.end, options.fallback});
+    if (!keeps_file_order(options)) named.push_back(options.time);
+    if (options.lifecycle != "none") named.push_back(options.lifecycle);
+    std::erase(named, "");
+    for (const std::string& name : named) {
+        if (name.find(',') == std::string::npos) {
+            wanted.named.push_back(name);
+            continue;
+        }
+        wanted.usual.push_back(name);
+        std::ranges::copy(split(name, ','), std::back_inserter(wanted.usual));
+    }
     return wanted;
 }
 
-Plan choose_columns(const Source& source, const Options& options, Rows& rows) {
-    Plan plan;
-    require_names(source, options);
+std::optional<std::size_t> find_patient(const Source& source, const Options& options) {
+    return options.patient.empty() ? choose(source, "patient", "", kUsualPatient)
+                                   : source.find(options.patient);
+}
+
+void choose_columns(const Source& source, const Opener& open, const Options& options, Plan& plan,
+                    Rows& rows, Extras& extras) {
+    require_names(source, open, options);
     const std::size_t patient = choose(source, "patient", options.patient, kUsualPatient).value();
-    add(source, plan, patient, rows.patient, kMaxRows);
-
-    const std::vector<std::size_t> codes = code_columns(source, options);
-    rows.codes.resize(codes.size());
-    for (std::size_t index = 0; index < codes.size(); ++index) {
-        add(source, plan, codes[index], rows.codes[index], kMaxVocabulary);
+    plan.add(patient, rows.patient, kMaxRows);
+    choose_variables(source, options, plan, rows);
+    if (const auto column = choose(source, "fallback", options.fallback, {})) {
+        plan.add(*column, extras.fallback.emplace(), kMaxVocabulary);
     }
-    rows.numbers.resize(options.numeric.size(), {.column = ValueColumn(false)});
-    for (std::size_t index = 0; index < options.numeric.size(); ++index) {
-        add(source, plan, source.require(options.numeric[index], remedy_for("numeric")),
-            rows.numbers[index]);
-    }
-
-    // code_title describes the column `code`, and says nothing of another main code.
-    const std::string main = lowered(rows.codes.front().name);
-    if (const auto title = choose(source, "title", options.title, {main + "_title"})) {
-        add(source, plan, *title, rows.title.emplace(), kMaxVocabulary);
-    }
-    Names groups = {main + "_group"};
-    if (main == "code" || main.starts_with("ccs"))
-        groups.insert(groups.end(), {"ccs1_title", "ccs1"});
-    if (const auto group = choose(source, "group", options.group, groups)) {
-        add(source, plan, *group, rows.group.emplace(), kMaxVocabulary);
-    }
-
+    const Named<ValueColumn> times{"", time_column(options)};
     if (!keeps_file_order(options)) {
         if (const auto time = choose(source, "time", options.time, kUsualTime)) {
-            add(source, plan, *time,
-                rows.time.emplace(Named<ValueColumn>{.column = ValueColumn(true)}));
+            plan.add(*time, rows.time.emplace(times));
         }
     }
+    if (const auto end = choose(source, "end", options.end, {})) {
+        plan.add(*end, rows.end.emplace(times));
+    }
+    choose_lifecycle(source, options, plan, rows, extras);
     // Codes are printed in reports that get shared.
-    if (std::ranges::count(plan.columns, patient) > 1) {
+    if (std::ranges::count(plan.columns(), patient) > 1) {
         throw InputError(source.path.string(),
                          fmt::format("{} holds the patient ids, and is also named for another part",
                                      shown(rows.patient.name)),
                          "choose other columns for --time, --code and --numeric");
     }
-    return plan;
 }
 
 }  // namespace pathsweep::records

@@ -1,13 +1,13 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 #include <span>
 
-#include "records/steps/rows.hpp"
+#include "records/steps/steps.hpp"
 
 namespace pathsweep::records {
 namespace {
@@ -85,13 +85,29 @@ std::size_t Quality::rejected_rows() const {
 }
 
 std::vector<std::string> describe_rejected(const Quality& quality) {
-    constexpr std::size_t kMostLines = 20;
     std::vector<std::string> described;
-    for (const auto& [reason, lines, patients] : quality.rejected) {
-        const std::span first(lines.data(), std::min(lines.size(), kMostLines));
-        described.push_back(fmt::format(
-            "{0} row{1} left out, {2}: line{1} {3}{4}", lines.size(), lines.size() == 1 ? "" : "s",
-            reason, fmt::join(first, ", "), lines.size() > first.size() ? ", ..." : ""));
+    for (const Rejection& rejection : quality.rejected) {
+        std::span lines(rejection.lines);
+        const auto describe = [&](std::size_t count, const std::string& file) {
+            described.push_back(fmt::format("{} row{} left out, {}: {}{}", count,
+                                            count == 1 ? "" : "s", rejection.reason, file,
+                                            list_lines(lines.first(count), count)));
+            lines = lines.subspan(count);
+        };
+        constexpr std::size_t kMostFiles = 10;
+        for (const auto& [file, count] : rejection.files | std::views::take(kMostFiles)) {
+            describe(count, file + ", ");
+        }
+        if (!lines.empty()) describe(lines.size(), rejection.files.empty() ? "" : "other files, ");
+    }
+    return described;
+}
+
+std::vector<std::string> describe_doubts(const Quality& quality) {
+    std::vector<std::string> described;
+    described.reserve(quality.doubts.size());
+    for (const auto& [place, cause, remedy] : quality.doubts) {
+        described.push_back(fmt::format("{}: {}\n  {}", place, cause, remedy));
     }
     return described;
 }

@@ -1,20 +1,19 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "pathsweep/records/dictionary.hpp"
 #include "pathsweep/records/events.hpp"
-#include "records/formats/source.hpp"
+#include "records/formats/lines.hpp"
 #include "records/steps/coded_column.hpp"
 #include "records/steps/value_column.hpp"
 
-// The steps from a file to an EventLog, in order.
 namespace pathsweep::records {
 
 template <class Column>
@@ -23,69 +22,68 @@ struct Named {
     Column column;
 };
 
-/// Each row's line. Most rows follow the line before, so only the others are kept.
-class Lines {
-public:
-    [[nodiscard]] std::size_t size() const { return size_; }
-    [[nodiscard]] std::int64_t operator[](std::size_t row) const {
-        const Run& run = std::ranges::upper_bound(runs_, row, {}, &Run::row)[-1];
-        return run.lead + static_cast<std::int64_t>(row);
-    }
-    void push_back(std::int64_t line) {
-        const std::int64_t lead = line - static_cast<std::int64_t>(size_);
-        if (runs_.empty() || runs_.back().lead != lead) runs_.push_back({size_, lead});
-        ++size_;
-    }
-
-private:
-    struct Run {
-        std::size_t row = 0;
-        std::int64_t lead = 0;  ///< of the lines over the rows, from this row on
-    };
-    std::vector<Run> runs_;
-    std::size_t size_ = 0;
+/// What becomes of a row.
+enum class Verdict : std::uint8_t {
+    event,
+    // Faults, too many of which mean that the file was misread
+    malformed,
+    header,
+    no_patient,
+    no_code,
+    no_time,
+    unreadable_time,
+    // Sound rows that are no events
+    placeholder_time,
+    no_concept,
+    no_care,
+    folded,  ///< into another row's event, or into the patient table
 };
 
-/// Every event row of a file, in file order.
+/// What a row's lifecycle says.
+enum class Transition : std::uint8_t { whole, start, complete, abort, pause, no_care };
+
+/// Rows that share a doubt: how many they are, and the first of them.
+struct Marked {
+    std::size_t count = 0;
+    std::vector<std::size_t> first;
+
+    void add(std::size_t row);
+};
+
+/// Every row of one input or of several, in file order.
 struct Rows {
     std::filesystem::path path;
     Lines lines;
-    std::vector<std::int64_t> malformed_lines;
+    std::vector<Verdict> verdicts;
     bool may_have_decimal_commas = false;
+    DateOrder date_order = DateOrder::automatic;  ///< as some column has proved it
     Named<CodedColumn> patient;
     std::optional<Named<ValueColumn>> time;
+    std::optional<Named<ValueColumn>> end;
     TimeScale time_scale = TimeScale::none;
     std::vector<Named<CodedColumn>> codes;
     std::vector<Named<ValueColumn>> numbers;
     std::optional<Named<CodedColumn>> title;
     std::optional<Named<CodedColumn>> group;
+    std::vector<Transition> transitions;         ///< empty without a lifecycle
+    std::optional<Named<CodedColumn>> instance;  ///< tells which start a completion belongs to
+    Dictionary<std::string> known_titles;        ///< by main code, from a vocabulary
     std::vector<std::string> notes;
+    std::vector<Problem> doubts;
+
+    [[nodiscard]] std::size_t size() const { return lines.size(); }
+    /// Each note stands once. Reports show them, so they hold no counts and none of the data.
+    void note(const std::string& sentence);
+    /// Does nothing if no row is marked. `cause` follows their count, as in "3 rows ...".
+    void doubt(const Marked& rows, const std::string& cause, const std::string& remedy);
+
+    /// Adds another input's rows, whose columns are settled. A column that only one of the two has
+    /// is missing in the other's rows.
+    void append(Rows other);
 };
 
-[[nodiscard]] Wanted wanted_columns(const Options& options);
-
-/// The columns to read, and what takes each one's cells into the rows.
-struct Plan {
-    std::vector<std::size_t> columns;
-    std::vector<std::function<void(const TextColumn&)>> takers;
-};
-
-[[nodiscard]] Plan choose_columns(const Source& source, const Options& options, Rows& rows);
-
-/// Reads the chosen columns to the end of the file.
-[[nodiscard]] Rows gather_rows(Source& source, const Options& options, const Control& control);
-
-/// Decides how each column's dates and numbers are written, or says why that cannot be done.
-void settle_conventions(Rows& rows, const Options& options);
-
-/// Which rows are events. The others go into `quality`.
-[[nodiscard]] std::vector<bool> screen_rows(const Rows& rows, Quality& quality);
-
-/// Fills the log and the labels from the rows that are `kept`.
-void assemble(Rows rows, const std::vector<bool>& kept, int threads, Records& records);
-
-/// Counts ties, duplicates and missing values, and finds the span of the times.
-void measure(const EventLog& events, Quality& quality);
+/// "line 4" or "lines 4, 9, ...", from the first of `count` lines.
+[[nodiscard]] std::string list_lines(std::span<const std::int64_t> first, std::size_t count);
 
 /// The cell for a message. A wrong column or a shifted row can put a patient id anywhere.
 [[nodiscard]] std::string shown_unless_id(const Rows& rows, const std::optional<Example>& cell);

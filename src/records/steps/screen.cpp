@@ -9,102 +9,134 @@
 
 #include "pathsweep/core/error.hpp"
 #include "records/cells/text.hpp"
-#include "records/steps/rows.hpp"
+#include "records/steps/steps.hpp"
 
 namespace pathsweep::records {
 namespace {
 
-enum Verdict { kMalformed, kHeader, kNoPatient, kNoCode, kNoTime, kUnreadableTime, kEvent };
+/// In the order of `Verdict`.
+constexpr std::array kReasons = {"",
+                                 "more or fewer fields than the header",
+                                 "the header again",
+                                 "no patient id",
+                                 "no code",
+                                 "no time",
+                                 "a time that cannot be read",
+                                 "a placeholder for a time, such as 1900-01-01",
+                                 "no standard concept (concept 0)",
+                                 "only scheduled, or withdrawn"};
 
-constexpr std::array<const char*, kEvent> kReasons = {"more or fewer fields than the header",
-                                                      "the header again",
-                                                      "no patient id",
-                                                      "no code",
-                                                      "no time",
-                                                      "a time that cannot be read"};
-
-void require_readable_numbers(const Rows& rows, const std::vector<bool>& kept) {
+void require_readable_numbers(const Rows& rows) {
     for (const auto& [name, column] : rows.numbers) {
-        for (std::size_t row = 0; row < kept.size(); ++row) {
+        for (std::size_t row = 0; row < rows.size(); ++row) {
             const bool too_large = std::abs(column.values[row]) > std::numeric_limits<float>::max();
-            if (!too_large || !kept[row]) continue;
+            if (!too_large || rows.verdicts[row] != Verdict::event) continue;
             throw InputError(
-                place_of(rows.path, rows.lines[row]),
+                rows.lines.place(row),
                 fmt::format("in column {}, {} is {}", shown(name),
                             shown_unless_id(rows, column.unreadable_at(row)),
                             column.values[row] == kUnreadable
                                 ? "not a number"
                                 : "not a number between -3e38 and 3e38"),
-                "write it without a unit, currency or other sign, leave it empty, or read the "
-                "column with --code");
+                "write it without a unit, currency or other sign, name it with --missing, or read "
+                "the column with --code");
         }
     }
-}
-
-/// A few bad rows are the data's fault. Most of them are a sign that the file was misread.
-void refuse_misread_file(const Rows& rows, const Quality& quality,
-                         std::optional<std::size_t> unreadable_time) {
-    constexpr std::size_t kFewRows = 100;
-    const std::size_t rejected = quality.rejected_rows();
-    if (quality.rows == 0) {
-        throw InputError(rows.path.string(), "this file has no events", "export the records again");
-    }
-    if (rejected < quality.rows && (rejected <= kFewRows || 2 * rejected <= quality.rows)) return;
-    std::vector<Problem> problems = {
-        {rows.path.string(),
-         fmt::format("{} of its {} rows are not events\n  {}", rejected, quality.rows,
-                     fmt::join(describe_rejected(quality), "\n  ")),
-         "check --patient, --time and --code, or remove those rows"}};
-    if (unreadable_time) {
-        problems.push_back(
-            {place_of(rows.path, rows.lines[*unreadable_time]),
-             fmt::format("in column {}, {} is not a time", shown(rows.time->name),
-                         shown_unless_id(rows, rows.time->column.unreadable_at(*unreadable_time))),
-             "write dates as in 2019-01-13 10:30, or use plain numbers"});
-    }
-    throw InputError(std::move(problems));
 }
 
 }  // namespace
 
-std::vector<bool> screen_rows(const Rows& rows, Quality& quality) {
+void screen_rows(Rows& rows) {
     const CodedColumn& patients = rows.patient.column;
     const CodedColumn& codes = rows.codes.front().column;
-    // Files that were joined end to end repeat their header.
-    const std::pair header(patients.code_of(rows.patient.name),
-                           codes.code_of(rows.codes.front().name));
-    const auto judge = [&](std::size_t row) {
-        if (patients.codes[row] == kMissingCode) {
-            return std::ranges::binary_search(rows.malformed_lines, rows.lines[row]) ? kMalformed
-                                                                                     : kNoPatient;
-        }
-        if (codes.codes[row] == kMissingCode) return kNoCode;
-        if (std::pair(patients.codes[row], codes.codes[row]) == header) return kHeader;
-        if (!rows.time || std::isfinite(rows.time->column.values[row])) return kEvent;
-        return std::isnan(rows.time->column.values[row]) ? kNoTime : kUnreadableTime;
+    // Files that were joined end to end repeat their header, perhaps after a byte-order mark.
+    const auto name_in = [](const Named<CodedColumn>& cells) {
+        return std::pair(cells.column.code_of(cells.name),
+                         cells.column.code_of("\xEF\xBB\xBF" + cells.name));
     };
+    const auto patient_name = name_in(rows.patient);
+    const auto code_name = name_in(rows.codes.front());
+    const double* times = rows.time ? rows.time->column.values.data() : nullptr;
+    const auto judge = [&](std::size_t row) {
+        using enum Verdict;
+        const std::int32_t patient = patients.codes[row];
+        const std::int32_t code = codes.codes[row];
+        if (patient == kMissingCode) return no_patient;
+        if (code == kMissingCode) return no_code;
+        if ((patient == patient_name.first || patient == patient_name.second) &&
+            (code == code_name.first || code == code_name.second)) {
+            return header;
+        }
+        if (times == nullptr || std::isfinite(times[row])) return event;
+        if (std::isnan(times[row])) return no_time;
+        return times[row] == kPlaceholder ? placeholder_time : unreadable_time;
+    };
+    for (std::size_t row = 0; row < rows.verdicts.size(); ++row) {
+        if (rows.verdicts[row] != Verdict::event) continue;
+        if (const Verdict verdict = judge(row); verdict != Verdict::event)
+            rows.verdicts[row] = verdict;
+    }
+    require_readable_numbers(rows);
+}
 
-    quality.rows = rows.lines.size();
-    std::vector<bool> kept(quality.rows, true);
-    std::array<std::vector<std::int64_t>, kEvent> lines;
-    std::array<boost::unordered_flat_set<std::int32_t>, kEvent> named;
-    std::optional<std::size_t> unreadable_time;
+Quality tally_rows(const Rows& rows) {
+    Quality quality{.rows = rows.size(), .notes = rows.notes, .doubts = rows.doubts};
+    std::array<Rejection, kReasons.size()> rejected;
+    std::array<boost::unordered_flat_set<std::int32_t>, kReasons.size()> named;
     for (std::size_t row = 0; row < quality.rows; ++row) {
-        const Verdict verdict = judge(row);
-        if (verdict == kEvent) continue;
-        kept[row] = false;
-        lines[verdict].push_back(rows.lines[row]);
-        if (patients.codes[row] != kMissingCode) named[verdict].insert(patients.codes[row]);
-        if (verdict == kUnreadableTime && !unreadable_time) unreadable_time = row;
+        if (rows.verdicts[row] == Verdict::event) continue;
+        if (rows.verdicts[row] == Verdict::folded) {
+            ++quality.folded_rows;
+            continue;
+        }
+        const auto verdict = static_cast<std::size_t>(rows.verdicts[row]);
+        rejected[verdict].lines.push_back(rows.lines[row]);
+        const std::int32_t patient = rows.patient.column.codes[row];
+        if (patient != kMissingCode) named[verdict].insert(patient);
+        if (!rows.lines.has_several_files()) continue;
+        auto& files = rejected[verdict].files;
+        const std::string& file = rows.lines.file(row).native();
+        if (files.empty() || files.back().first != file) files.emplace_back(file, 0);
+        ++files.back().second;
     }
-    for (std::size_t verdict = 0; verdict < lines.size(); ++verdict) {
-        if (lines[verdict].empty()) continue;
-        quality.rejected.push_back(
-            {kReasons[verdict], std::move(lines[verdict]), named[verdict].size()});
+    for (std::size_t verdict = 0; verdict < rejected.size(); ++verdict) {
+        if (rejected[verdict].lines.empty()) continue;
+        rejected[verdict].reason = kReasons[verdict];
+        rejected[verdict].patients = named[verdict].size();
+        quality.rejected.push_back(std::move(rejected[verdict]));
     }
-    require_readable_numbers(rows, kept);
-    refuse_misread_file(rows, quality, unreadable_time);
-    return kept;
+    return quality;
+}
+
+void refuse_misread_file(const Rows& rows) {
+    constexpr std::size_t kFewRows = 100;
+    if (rows.size() == 0) {
+        throw InputError(rows.path.string(), "this file has no events", "export the records again");
+    }
+    const std::size_t faults = std::ranges::count_if(rows.verdicts, [](Verdict verdict) {
+        return verdict != Verdict::event && verdict <= Verdict::unreadable_time;
+    });
+    const bool has_events = std::ranges::find(rows.verdicts, Verdict::event) != rows.verdicts.end();
+    if (has_events && (faults <= kFewRows || 2 * faults <= rows.size())) return;
+    const Quality quality = tally_rows(rows);
+    std::vector<Problem> problems = {
+        {rows.path.string(),
+         fmt::format("{} of its {} rows are not events\n  {}",
+                     quality.rejected_rows() + quality.folded_rows, quality.rows,
+                     fmt::join(describe_rejected(quality), "\n  ")),
+         "check --patient, --time and --code, name a --fallback for missing codes, or remove "
+         "those rows"}};
+    const std::size_t row =
+        std::ranges::find(rows.verdicts, Verdict::unreadable_time) - rows.verdicts.begin();
+    if (row < rows.size()) {
+        problems.push_back(
+            {rows.lines.place(row),
+             fmt::format("in column {}, {} is not a time", shown(rows.time->name),
+                         shown_unless_id(rows, rows.time->column.unreadable_at(row))),
+             "say how times are written with --time-format, as in \"%d.%m.%Y %Hh%M\" (in a job "
+             "file, data.time_format)"});
+    }
+    throw InputError(std::move(problems));
 }
 
 }  // namespace pathsweep::records

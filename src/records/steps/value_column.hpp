@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "pathsweep/records/table.hpp"
+#include "pathsweep/records/cells.hpp"
 #include "records/cells/values.hpp"
 
 namespace pathsweep::records {
@@ -29,32 +29,46 @@ struct Evidence {
     void add(std::size_t row, std::string_view text, const Readings& readings);
 };
 
+/// How a cell gave its value.
+enum class Form : std::uint8_t { number, date, moment };
+
 /// Numbers or dates. Until its convention is chosen, `values` has each cell's first reading.
 class ValueColumn {
 public:
-    explicit ValueColumn(bool takes_dates) : takes_dates_(takes_dates) {}
+    enum class Takes { numbers, anything, pattern_only };
 
-    void append(const TextColumn& cells);
+    /// `pattern` is one of strptime, for dates; it may be empty.
+    explicit ValueColumn(Takes takes = Takes::numbers, std::string pattern = "")
+        : takes_(takes), pattern_(std::move(pattern)) {}
+
+    void append(const Cells& cells);
 
     /// Whether most cells are dates. The cells of the other kind become unreadable.
     bool keep_commoner_kind();
     /// For the kind that was kept.
     [[nodiscard]] const Evidence& evidence() const { return holds_dates_ ? dates_ : numbers_; }
     void take_second_readings();
+    /// Reads each number again, as the digits of a date.
+    void turn_into_dates(Readings (*read)(double));
 
     /// The text of an unreadable cell, if it is among the first few.
     [[nodiscard]] std::optional<Example> unreadable_at(std::size_t row) const;
 
-    std::vector<double> values;  ///< one a row: a value, kMissing or kUnreadable
+    std::vector<double> values;  ///< one a row: a value, kMissing, kUnreadable or kPlaceholder
+    std::vector<Form> forms;     ///< one a row
     std::size_t date_count = 0;
+    std::size_t number_count = 0;
     std::size_t zoned_dates = 0;
     bool has_short_years = false;
 
 private:
-    bool takes_dates_;
+    void append_text(std::string_view cell);
+    void append_typed(const Cells& cells);
+    [[nodiscard]] Readings date_in(std::string_view cell) const;
+
+    Takes takes_;
+    std::string pattern_;
     bool holds_dates_ = false;
-    std::size_t number_count_ = 0;
-    std::vector<bool> is_date_;
     Evidence dates_;
     Evidence numbers_;
     std::map<std::size_t, std::string> unreadable_;

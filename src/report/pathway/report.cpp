@@ -43,7 +43,7 @@ std::vector<std::string> pathway_files() {
     return in_both_editions(
         {"report.html", "stages.csv", "edges.csv", "moves.csv", "codes.csv", "attrition.csv",
          "pathway.dot", "pathway.svg", "matrix.svg", "timeline.svg"},
-        {"labels.csv"});
+        {"labels.csv", "row_digests.csv"});
 }
 
 void write(OutputFolder& folder, const publish::Publication<Summary>& publication,

@@ -93,7 +93,7 @@ void declare(options::Binder& section, SourceOptions& source) {
             source.path /= "events.csv";
         }
         records::declare(section, source.columns);
-        if (source.path.empty()) {
+        if (source.path.empty() && source.columns.files.empty()) {
             section.reject("path", "no file of events is named", "set it to the file's path");
         }
     }
@@ -120,6 +120,7 @@ Input read_input(const SourceOptions& source, int threads, const Say& say) {
         for (const std::string& line : records::describe_rejected(records.quality)) {
             say(fmt::format("{}: {}\n", source.path.string(), line));
         }
+        for (const std::string& line : records::describe_doubts(records.quality)) say(line + '\n');
         take(records);
         if (!source.truth_column.empty()) {
             input.truth = read_truth_column(source, input.events, threads);

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// When two spellings are one code. The reader joins such codes, so whatever looks a user's or a
+// model's code up in a vocabulary must allow for the same differences.
+namespace pathsweep::records {
+
+/// Without letter case, spacing or the dot of an ICD code. Spellings of one code share it.
+[[nodiscard]] std::string spelling_key(std::string_view code);
+
+/// Whether two spellings with one key are surely one code. Short codes can differ by their case, as
+/// Read codes do, and two dots in different places are two codes.
+[[nodiscard]] bool surely_same(std::string_view one, std::string_view other);
+
+/// Whether a code begins with `prefix`, allowing for the same differences.
+[[nodiscard]] bool begins_with(std::string_view code, std::string_view prefix);
+
+/// Looks codes up in a list of them, which must outlive it.
+class CodeFinder {
+public:
+    explicit CodeFinder(std::span<const std::string> codes);
+
+    /// The places of that very spelling, or failing that of those that are surely the same code.
+    [[nodiscard]] std::vector<std::size_t> find(std::string_view code) const;
+
+private:
+    std::span<const std::string> codes_;
+    std::multimap<std::string, std::size_t> of_key_;
+};
+
+}  // namespace pathsweep::records
