@@ -50,6 +50,7 @@ std::vector<StageName> deliver(const cohort::Cohort& cohort, const inference::Re
         road::publish(cohort, result, privacy, quiet_control(threads));
     for (const std::string& note : publication.shared.notes) say(note + '\n');
     report::write(folder, publication, provenance, threads);
+    report::write_sequences(folder, cohort.records.events, result.stages, publication.exact);
     print(report::describe(publication.shared));
     return std::move(publication.names);
 }

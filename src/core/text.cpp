@@ -41,4 +41,10 @@ std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
 }
 
+std::string percent(double share) {
+    if (share > 0 && share < 0.01) return "<1%";
+    if (share > 0.99 && share < 1) return ">99%";
+    return fmt::format("{:.0f}%", 100 * share);
+}
+
 }  // namespace pathsweep

@@ -40,7 +40,9 @@ std::vector<Check> check_other_seeds(const EventLog& events, const Labels& stage
         Fitting again(events, {});
         again.fit(*options.method, context);
         const Labels other = again.stages(*options.method).labels;
-        checks[index] = {.stages = stage_count(other), .ami = metrics::ami(stages, other)};
+        checks[index] = {.stages = stage_count(other),
+                         .ami = metrics::ami(stages, other),
+                         .overlaps = metrics::best_overlaps(stages, other)};
     });
     return checks;
 }

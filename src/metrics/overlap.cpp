@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "metrics/assignment.hpp"
+#include "pathsweep/metrics/scores.hpp"
 
 namespace pathsweep::metrics {
 
@@ -57,6 +58,22 @@ std::vector<int> match_stages(const Labels& truth, const Labels& found) {
         partners[truth_in_rows ? column : row] = truth_in_rows ? row : column;
     }
     return partners;
+}
+
+std::vector<double> best_overlaps(const Labels& first, const Labels& second) {
+    const std::vector<Overlap> cells = overlaps(first, second);
+    std::vector<double> in_first(stage_count(first));
+    std::vector<double> in_second(stage_count(second));
+    for (const Overlap& cell : cells) {
+        in_first[cell.first] += cell.events;
+        in_second[cell.second] += cell.events;
+    }
+    std::vector<double> best(in_first.size());
+    for (const Overlap& cell : cells) {
+        const double in_either = in_first[cell.first] + in_second[cell.second] - cell.events;
+        best[cell.first] = std::max(best[cell.first], cell.events / in_either);
+    }
+    return best;
 }
 
 }  // namespace pathsweep::metrics

@@ -1,16 +1,20 @@
+// Moves between stages: who makes them, how long they take, and which codes lie at their ends.
 #include <algorithm>
+#include <array>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <span>
 
-#include "pathsweep/core/median.hpp"
 #include "publish/pathway_parts.hpp"
 
 namespace pathsweep::publish {
 namespace {
 
 using Ends = std::pair<int, int>;
+
+constexpr std::size_t kCodesAtAnEnd = 4;
 
 struct Strength {
     double weight = 0;
@@ -21,7 +25,6 @@ struct Strength {
 /// on the counts so finely that a reader could work back to them.
 std::map<Ends, Strength> weigh_edges(const EdgeEvidence& evidence, const inference::Result& result,
                                      std::size_t cohort, const Rule& rule) {
-    constexpr double kStepsOfStability = 20;
     const Pathway& pathway = result.pathway;
     std::vector<graph::Balance> balances;
     Pathway moves{.stage_count = pathway.stage_count};
@@ -37,8 +40,7 @@ std::map<Ends, Strength> weigh_edges(const EdgeEvidence& evidence, const inferen
 
     std::map<Ends, Strength> strengths;
     for (std::size_t at = 0; at < pathway.edges.size(); ++at) {
-        strengths[{pathway.edges[at].from, pathway.edges[at].to}].stability =
-            std::round(kStepsOfStability * stability[at]) / kStepsOfStability;
+        strengths[{pathway.edges[at].from, pathway.edges[at].to}].stability = stability[at];
     }
     const graph::Options every_edge{.rule = result.edge_rule.rule, .threshold = 0};
     double strongest = 0;
@@ -60,61 +62,155 @@ bool bears_an_edge(std::size_t shown_patients, const graph::Options& edge_rule) 
            shown_patients > edge_rule.errors * edge_rule.errors;
 }
 
-}  // namespace
+struct Movers {
+    PatientCounter patients;
+    std::vector<double> gaps;
+};
 
-Flows count_flows(const EventLog& events, const inference::Result& result) {
-    struct Movers {
-        PatientCounter patients;
-        std::vector<double> gaps;
-    };
+/// One population's flows while they are counted.
+struct FlowCounter {
+    std::vector<PatientCounter> visitors;
     boost::unordered_flat_map<Ends, Movers> movers;
-    const auto add = [&](int from, int to, std::size_t patient, double gap) {
-        Movers& those = movers[{from, to}];
-        if (those.patients.add(patient) && from != kStart && to != kEnd) those.gaps.push_back(gap);
-    };
-    std::vector<PatientCounter> visitors(result.pathway.stage_count);
-    graph::for_each_moment(events, result.stages, [&](const graph::Moment& moment) {
+
+    void add(const graph::Moment& moment) {
         for (const graph::StageShare& here : moment.stages) {
             visitors[here.stage].add(moment.patient);
-            if (moment.previous.empty()) add(kStart, here.stage, moment.patient, 0);
-            if (moment.last) add(here.stage, kEnd, moment.patient, 0);
+            if (moment.previous.empty()) movers[{kStart, here.stage}].patients.add(moment.patient);
+            if (moment.last) movers[{here.stage, kEnd}].patients.add(moment.patient);
             for (const graph::StageShare& before : moment.previous) {
                 if (before.stage == here.stage) continue;
-                add(before.stage, here.stage, moment.patient, moment.time - moment.previous_time);
+                Movers& those = movers[{before.stage, here.stage}];
+                if (those.patients.add(moment.patient)) {
+                    those.gaps.push_back(moment.time - moment.previous_time);
+                }
             }
         }
-    });
-
-    Flows flows{.clock_tick = clock_tick(events)};
-    for (const PatientCounter& stage : visitors) flows.visitors.push_back(stage.count);
-    for (auto& [ends, those] : movers) {
-        flows.moves.push_back(
-            {.from = ends.first,
-             .to = ends.second,
-             .patients = those.patients.count,
-             .median_gap = those.gaps.empty() ? 0 : median(std::span(those.gaps))});
     }
-    std::ranges::sort(flows.moves, {}, [](const Flow& flow) { return Ends(flow.from, flow.to); });
+
+    [[nodiscard]] Flows finish() {
+        Flows flows;
+        for (const PatientCounter& stage : visitors) flows.visitors.push_back(stage.count);
+        for (auto& [ends, those] : movers) {
+            Flow& flow =
+                flows.moves.emplace_back(Flow{ends.first, ends.second, those.patients.count});
+            if (!those.gaps.empty()) flow.gaps = quartiles_of(those.gaps);
+        }
+        std::ranges::sort(flows.moves, {}, [](const Flow& one) { return Ends(one.from, one.to); });
+        return flows;
+    }
+};
+
+}  // namespace
+
+std::array<double, 3> quartiles_of(std::span<double> values) {
+    std::array<double, 3> quartiles{};
+    auto unsorted = values.begin();
+    for (std::size_t quarter = 0; quarter < quartiles.size(); ++quarter) {
+        const double place = 0.25 * (quarter + 1) * (values.size() - 1);
+        const auto below = values.begin() + static_cast<std::ptrdiff_t>(place);
+        std::nth_element(unsorted, below, values.end());
+        const double beyond = place - std::floor(place);
+        const double above = beyond > 0 ? *std::min_element(below + 1, values.end()) : *below;
+        quartiles[quarter] = std::lerp(*below, above, beyond);
+        unsorted = below;
+    }
+    return quartiles;
+}
+
+std::vector<Flows> count_flows(const EventLog& events, const Labels& stages, int stage_count,
+                               const Grouping& grouping) {
+    std::vector<FlowCounter> counters(grouping.populations(),
+                                      {.visitors = std::vector<PatientCounter>(stage_count)});
+    graph::for_each_moment(events, stages, [&](const graph::Moment& moment) {
+        grouping.for_each_population(moment.patient,
+                                     [&](std::size_t at) { counters[at].add(moment); });
+    });
+    std::vector<Flows> flows(counters.size());
+    std::ranges::transform(counters, flows.begin(), &FlowCounter::finish);
     return flows;
 }
 
-std::vector<Move> show_moves(const Flows& flows, const EdgeEvidence& evidence,
-                             const inference::Result& result, const PathwaySummary& summary,
-                             const Rule& rule) {
+Traffic show_traffic(const Flows& flows, std::size_t patients, const Clock& clock,
+                     const Rule& rule) {
+    Traffic traffic;
+    for (const std::size_t visitors : flows.visitors)
+        traffic.visitors.push_back(rule.count(visitors));
+    for (const Flow& flow : flows.moves) {
+        if (!rule.allows(flow.patients)) continue;
+        Move& move =
+            traffic.moves.emplace_back(Move{flow.from, flow.to, *rule.count(flow.patients)});
+        move.share = rule.share(move.patients,
+                                flow.from == kStart ? patients : *traffic.visitors[flow.from]);
+        if (flow.from == kStart || flow.to == kEnd) continue;
+        move.low_gap = clock.show(flow.gaps[0], rule);
+        move.median_gap = clock.show(flow.gaps[1], rule);
+        move.high_gap = clock.show(flow.gaps[2], rule);
+    }
+    return traffic;
+}
+
+void mark_edges(const EdgeEvidence& evidence, const inference::Result& result, const Rule& rule,
+                PathwaySummary& summary) {
     const std::map<Ends, Strength> edges = weigh_edges(evidence, result, *summary.patients, rule);
-    std::vector<Move> moves;
-    for (const auto& [from, to, patients, median_gap] : flows.moves) {
-        if (!rule.allows(patients)) continue;
-        Move& move = moves.emplace_back(Move{from, to, *rule.count(patients)});
-        if (from >= 0 && to >= 0 && summary.time_scale != TimeScale::none) {
-            move.median_gap = rule.gap(median_gap, flows.clock_tick, summary.time_scale);
-        }
-        const auto edge = edges.find({from, to});
+    for (Move& move : summary.moves) {
+        const auto edge = edges.find({move.from, move.to});
         if (edge == edges.end() || !bears_an_edge(move.patients, result.edge_rule)) continue;
         move.weight = edge->second.weight;
-        move.stability = edge->second.stability;
+        // An edge is no firmer than the stages that it joins.
+        move.firmness = as_firmness(edge->second.stability *
+                                    std::min(summary.stages[move.from].firmness.value_or(1),
+                                             summary.stages[move.to].firmness.value_or(1)));
     }
-    return moves;
+}
+
+std::vector<Crossing> count_crossings(const EventLog& events, const Labels& stages) {
+    using Key = std::array<int, 4>;  // from, to, whether it is after the move, code
+    boost::unordered_flat_map<Ends, PatientCounter> movers;
+    boost::unordered_flat_map<Key, PatientCounter> having;
+    const std::vector<std::int32_t>& codes = events.categorical.front().codes;
+    EventRange visit;
+    std::size_t record = 0;
+    graph::for_each_moment(events, stages, [&](const graph::Moment& moment) {
+        const EventRange last =
+            std::exchange(visit, *events.visits({visit.end, events.record(record).end}));
+        record += moment.last ? 1 : 0;
+        for (const graph::StageShare& here : moment.stages) {
+            for (const graph::StageShare& before : moment.previous) {
+                if (before.stage == here.stage) continue;
+                if (!movers[{before.stage, here.stage}].add(moment.patient)) continue;
+                for (std::size_t event = last.begin; event < visit.end; ++event) {
+                    const bool is_after = event >= visit.begin;
+                    if (stages[event] != (is_after ? here.stage : before.stage)) continue;
+                    having[{before.stage, here.stage, is_after, codes[event]}].add(moment.patient);
+                }
+            }
+        }
+    });
+    std::vector<Crossing> crossings;
+    for (const auto& [key, patients] : having) {
+        crossings.push_back({key[0], key[1], key[2] != 0, key[3], patients.count});
+    }
+    return crossings;
+}
+
+void show_crossings(std::vector<Crossing> crossings, const records::Records& records,
+                    const Rule& rule, std::vector<Move>& moves) {
+    std::erase_if(crossings, [&](const Crossing& one) { return !rule.allows(one.patients); });
+    // By the counts as they are shown, or the order would tell equal ones apart.
+    const std::vector<std::string>& vocabulary = records.events.categorical.front().vocabulary;
+    std::ranges::sort(crossings, [&](const Crossing& one, const Crossing& other) {
+        const Count first = rule.count(one.patients);
+        const Count second = rule.count(other.patients);
+        return first != second ? first > second : vocabulary[one.code] < vocabulary[other.code];
+    });
+    for (const auto& [from, to, is_after, code, patients] : crossings) {
+        Move& move = *std::ranges::lower_bound(
+            moves, Ends(from, to), {}, [](const Move& one) { return Ends(one.from, one.to); });
+        std::vector<CodeShare>& listed = is_after ? move.codes_after : move.codes_before;
+        if (listed.size() == kCodesAtAnEnd) continue;
+        listed.push_back({as_part_of_name(std::string(title_of(code, records, rule))),
+                          rule.count(patients), rule.share(*rule.count(patients), move.patients)});
+    }
 }
 
 }  // namespace pathsweep::publish

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>
-#include <set>
+#include <map>
+#include <numeric>
 
 #include "pathsweep/core/parallel.hpp"
 #include "pathsweep/core/text.hpp"
@@ -14,7 +14,12 @@ namespace {
 
 /// All that a summary is made from, exactly.
 struct Counts {
-    Flows flows;
+    Clock clock;
+    Grouping grouping;
+    std::vector<Labels> joinings;
+    std::vector<std::vector<Flows>> flows;  ///< for each joining, for each population
+    std::vector<Crossing> crossings;
+    std::vector<RouteTree> routes;  ///< for each population
     EdgeEvidence evidence;
     Followers followers;
     std::vector<Occupancy> timeline;
@@ -32,63 +37,69 @@ std::vector<double> sum_probabilities(const inference::Result& result) {
     return sums;
 }
 
+/// The stages as they are, then up to two coarser levels: with about two thirds and a third as
+/// many.
+std::vector<Labels> choose_joinings(const inference::Result& result) {
+    const int stages = result.pathway.stage_count;
+    std::vector<Labels> joinings{Labels(stages)};
+    std::iota(joinings.front().begin(), joinings.front().end(), 0);
+    for (const int wanted : {std::min(2 * stages / 3, 12), std::clamp(stages / 3, 2, 6)}) {
+        if (wanted < 2 || wanted > std::ssize(result.levels)) continue;
+        // Joined stages are numbered by their first members, and so in their usual order too.
+        std::map<int, int> numbers;
+        Labels joined;
+        for (const int group : result.levels[wanted - 1].groups) {
+            joined.push_back(numbers.try_emplace(group, numbers.size()).first->second);
+        }
+        if (numbers.size() > 1 && std::ssize(numbers) < stage_count(joinings.back())) {
+            joinings.push_back(std::move(joined));
+        }
+    }
+    return joinings;
+}
+
+std::vector<Flows> count_joined_flows(const EventLog& events, const Labels& stages,
+                                      const Labels& joining, const Grouping& grouping) {
+    const int count = stage_count(joining);
+    if (count == std::ssize(joining)) return count_flows(events, stages, count, grouping);
+    Labels joined(stages.size());
+    std::ranges::transform(stages, joined.begin(), [&](int stage) { return joining[stage]; });
+    return count_flows(events, joined, count, grouping);
+}
+
 Counts count_all(const EventLog& events, const inference::Result& result, const Control& control) {
     const Labels& stages = result.stages;
     const graph::Options& edge_rule = result.edge_rule;
     // An edge by evidence has passed the test of order already.
     const bool proven = edge_rule.rule == graph::Rule::evidence && !result.pathway.edges.empty();
-    Counts counts;
-    const std::vector<std::function<void()>> jobs{
+    Counts counts{.joinings = choose_joinings(result)};
+    counts.flows.resize(counts.joinings.size());
+    std::vector<std::function<void()>> jobs{
         [&] {
             counts.evidence.stability =
                 graph::edge_stability(events, stages, edge_rule, result.pathway);
         },
         [&] { counts.without_order = !proven && !graph::has_order(events); },
-        [&] { counts.flows = count_flows(events, result); },
+        [&] { counts.clock = {events.time_scale, clock_tick(events)}; },
+        [&] { counts.crossings = count_crossings(events, stages); },
+        [&] { counts.routes = count_routes(events, stages, counts.grouping); },
         [&] { counts.followers = count_followers(events, stages); },
         [&] { counts.timeline = follow_over_time(events, result); },
         [&] { counts.evidence.balances = graph::count_balances(events, stages, edge_rule.rule); },
         [&] { counts.codes = count_codes(events, result); },
         [&] { counts.code_patients = count_code_patients(events); },
         [&] { counts.probability_sums = sum_probabilities(result); }};
+    for (std::size_t level = 0; level < counts.joinings.size(); ++level) {
+        jobs.emplace_back([&, level] {
+            counts.flows[level] =
+                count_joined_flows(events, stages, counts.joinings[level], counts.grouping);
+        });
+    }
     parallel_for(jobs.size(), control.threads, [&](std::size_t job) {
         control.throw_if_cancelled();
         jobs[job]();
     });
     return counts;
-}
-
-/// The codes, titles and groups that enough of these patients have, as they would stand in a name.
-std::set<std::string> common_texts(const records::Records& records, const Counts& counts,
-                                   const Rule& rule) {
-    std::set<std::string> texts;
-    for (std::size_t code = 0; code < records.labels.size(); ++code) {
-        const records::Text own{records.events.categorical.front().vocabulary[code],
-                                counts.code_patients[code]};
-        for (const records::Text* text :
-             {&own, &records.labels[code].title, &records.labels[code].group}) {
-            if (rule.allows(text->patients)) texts.insert(as_part_of_name(text->words));
-        }
-    }
-    return texts;
-}
-
-/// A name that came with the result stands if enough patients had its words then, or have them now.
-void prefer_given_names(const std::vector<StageName>& given, const records::Records& records,
-                        const Counts& counts, const Rule& rule, std::vector<StageName>& names) {
-    std::optional<std::set<std::string>> common;
-    const auto is_common = [&](const std::string& text) {
-        if (!common) common = common_texts(records, counts, rule);
-        return common->contains(text);
-    };
-    for (std::size_t stage = 0; stage < std::min(given.size(), names.size()); ++stage) {
-        const StageName& name = given[stage];
-        if (name.codes.empty()) continue;
-        if (rule.is_exact() || rule.allows(name.patients) ||
-            std::ranges::all_of(name.codes, is_common)) {
-            names[stage] = name;
-        }
-    }
 }
 
 std::vector<std::string> notes_on(const cohort::Cohort& cohort, const inference::Result& result,
@@ -106,6 +117,31 @@ std::vector<std::string> notes_on(const cohort::Cohort& cohort, const inference:
     return notes;
 }
 
+std::vector<Population> show_populations(const Counts& counts, const Rule& rule) {
+    std::vector<Population> populations;
+    for (std::size_t number = 0; number < counts.routes.size(); ++number) {
+        const Count patients = rule.count(counts.routes[number].nodes.front().patients);
+        if (patients.value_or(0) == 0) continue;
+        Population& population = populations.emplace_back(
+            Population{number, number == 0 ? "all" : counts.grouping.names[number - 1], *patients});
+        for (const std::vector<Flows>& level : counts.flows) {
+            population.traffic.push_back(
+                show_traffic(level[number], *patients, counts.clock, rule));
+        }
+        show_routes(counts.routes[number], counts.clock, rule, population);
+    }
+    return populations;
+}
+
+std::optional<double> firmness_of(std::size_t stage, const std::vector<inference::Check>& checks) {
+    if (checks.empty()) return std::nullopt;
+    double sum = 0;
+    for (const inference::Check& check : checks) {
+        if (stage < check.overlaps.size()) sum += check.overlaps[stage];
+    }
+    return as_firmness(sum / checks.size());
+}
+
 /// Gives the stages' names too.
 std::pair<PathwaySummary, std::vector<StageName>> summarise(const cohort::Cohort& cohort,
                                                             const inference::Result& result,
@@ -117,39 +153,52 @@ std::pair<PathwaySummary, std::vector<StageName>> summarise(const cohort::Cohort
                            .edge_rule = result.edge_rule.rule,
                            .attrition = rule.attrition(cohort.attrition),
                            .notes = notes_on(cohort, result, rule),
-                           .patients = rule.count(records.events.patient_count())};
+                           .patients = rule.count(counts.routes.front().nodes.front().patients)};
     if (!summary.patients) return {summary, std::vector<StageName>(result.pathway.stage_count)};
 
-    for (const std::size_t patients : counts.flows.visitors) {
-        summary.stages.push_back({.patients = rule.count(patients), .events = rule.count(0)});
+    if (counts.routes.front().nodes.front().patients < records.events.patient_count()) {
+        summary.notes.emplace_back(
+            "Some patients have several episodes. The pathway and the stages count a patient once "
+            "for all of them. The routes and "
+            "the figure of where patients are as time passes show each patient’s first episode.");
     }
-    std::vector<StageName> names = show_codes(counts.codes, records, rule, summary.stages);
-    prefer_given_names(result.names, records, counts, rule, names);
+    summary.joinings = counts.joinings;
+    summary.populations = show_populations(counts, rule);
+    Traffic& everyone = summary.populations.front().traffic.front();
+    for (const Count& patients : everyone.visitors) {
+        summary.stages.push_back({.patients = patients, .events = rule.count(0)});
+    }
+    const std::vector<StageName> own_names =
+        show_codes(counts.codes, records, counts.clock, rule, summary.stages);
+    std::vector<StageName> names = own_names;
+    prefer_given_names(result, records, counts.code_patients, rule, names);
+    show_names(own_names, names, {records, counts.codes, counts.grouping, counts.clock}, rule,
+               summary);
     for (std::size_t number = 0; number < names.size(); ++number) {
         Stage& stage = summary.stages[number];
-        stage.name = names[number].codes;
         summary.events += stage.events.value_or(0);
-        if (!stage.is_described() || counts.probability_sums.empty()) continue;
+        if (!stage.is_described()) continue;
+        stage.firmness = firmness_of(number, result.checks);
+        if (counts.probability_sums.empty()) continue;
         stage.certainty =
-            rule.figure(counts.probability_sums[number] / counts.codes[number].occurrences.size());
+            rule.figure(counts.probability_sums[number] / counts.codes[number].events);
     }
-    summary.moves = show_moves(counts.flows, counts.evidence, result, summary, rule);
+    summary.moves = everyone.moves;
+    mark_edges(counts.evidence, result, rule, summary);
+    show_crossings(counts.crossings, records, rule, summary.moves);
+    everyone.moves = summary.moves;
     show_paths(counts.followers, rule, summary);
     summary.timeline = show_timeline(counts.timeline, rule);
     summary.levels = result.levels;
     for (Level& level : summary.levels) level.gain = rule.figure(level.gain);
-    for (const auto& [stages, ami] : result.checks)
-        summary.checks.push_back({stages, rule.figure(ami)});
+    for (const inference::Check& check : result.checks)
+        summary.checks.push_back({check.stages, rule.figure(check.ami)});
     summary.without_order = counts.without_order;
     summary.quality = show_quality(records, counts.code_patients, rule);
     return {std::move(summary), std::move(names)};
 }
 
 }  // namespace
-
-std::string Stage::full_name() const {
-    return name.empty() ? "Too few patients to describe" : fmt::format("{}", fmt::join(name, "; "));
-}
 
 PathwayPublication publish(const cohort::Cohort& cohort, const inference::Result& result,
                            const Rule& rule, const Control& control) {

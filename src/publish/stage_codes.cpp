@@ -5,7 +5,7 @@
 #include <ranges>
 #include <string_view>
 
-#include "pathsweep/core/text.hpp"
+#include "pathsweep/core/episodes.hpp"
 #include "publish/pathway_parts.hpp"
 
 namespace pathsweep::publish {
@@ -13,9 +13,8 @@ namespace {
 
 constexpr std::size_t kListedCodes = 10;
 constexpr std::size_t kCodesInName = 3;
-constexpr std::size_t kLettersOfCodeInName = 72;
 /// No further code joins a name of this many bytes.
-constexpr std::size_t kLongName = 60;
+constexpr std::size_t kLongName = 90;
 /// A further code joins a name if it is at least this typical, beside the first.
 constexpr double kTypicalEnough = 0.3;
 
@@ -25,8 +24,10 @@ struct Term {
     std::string_view group;
     Tally exact;
     double events = 0;  ///< as shown. All that follows is made from these
+    double patient_share = 0;
     double weight = 0;
     double typicality = 0;
+    bool is_in_name = false;
 };
 
 /// How one term is spread over the stages.
@@ -57,11 +58,11 @@ std::vector<Term> terms_of(const StageCodes& stage, const std::vector<records::C
     };
     const auto pool_by = [&](const auto& name_of) {
         std::map<std::string_view, Pool> pools;
-        for (const auto& [patient, code] : stage.occurrences) {
-            if (!is_rare[code]) continue;
-            Pool& pool = pools[name_of(code)];
-            pool.patients.add(patient);
-            ++pool.events;
+        for (const StageCodes::Occurrence& first : stage.firsts) {
+            if (is_rare[first.code]) pools[name_of(first.code)].patients.add(first.patient);
+        }
+        for (const auto& [code, tally] : stage.tallies) {
+            if (is_rare[code]) pools[name_of(code)].events += tally.events;
         }
         std::erase_if(pools,
                       [&](const auto& pool) { return !rule.allows(pool.second.patients.count); });
@@ -92,46 +93,66 @@ void weigh(std::vector<std::vector<Term>>& terms, std::size_t codes, double stag
     for (Term& term : terms | std::views::join) {
         const Spread& spread = spread_of(term);
         term.weight = term.events * (1 + std::log((1 + stages) / (1 + spread.stages)));
-        // Common in this stage, and mostly found in it.
-        term.typicality = term.events * term.events / spread.events;
+        // Many of the stage's patients have it, and it is mostly found in the stage. A code that a
+        // few patients have over and over says little about the others.
+        term.typicality = term.patient_share * term.events / spread.events;
     }
 }
 
 Code describe(const Term& term, const records::Records& records, const Rule& rule) {
     Code code{.title = "Rarer codes",
               .group = std::string(term.group),
-              .patients = *rule.count(term.exact.patients)};
+              .patients = *rule.count(term.exact.patients),
+              .patient_share = term.patient_share};
     if (term.code == kMissingCode) return code;
     code.code = records.events.categorical.front().vocabulary[term.code];
-    code.title = shown(records.labels[term.code].title, rule);
-    if (code.title.empty()) code.title = code.code;
+    code.title = title_of(term.code, records, rule);
     return code;
 }
 
-StageName name_of(std::vector<Term> terms, const records::Records& records, const Rule& rule) {
-    std::erase_if(terms,
-                  [](const Term& term) { return term.code == kMissingCode && term.group.empty(); });
-    if (terms.empty()) return {.codes = {"Rare codes only"}};
-    std::ranges::stable_sort(terms, std::greater(), &Term::typicality);
-    StageName name{.patients = terms.front().exact.patients};
-    for (const Term& term : terms | std::views::take(kCodesInName)) {
-        if (term.typicality < kTypicalEnough * terms.front().typicality ||
-            (!name.codes.empty() && Stage{name.codes}.full_name().size() >= kLongName)) {
-            break;
-        }
-        const Code code = describe(term, records, rule);
-        name.codes.push_back(as_part_of_name(code.code.empty() ? code.group : code.title));
-        name.patients = std::min(name.patients, term.exact.patients);
+/// The most typical terms. If most patients lack each of those, the commonest term leads them.
+std::vector<Term*> naming_terms(std::vector<Term>& terms) {
+    std::vector<Term*> chosen;
+    for (Term& term : terms) {
+        if (term.code != kMissingCode || !term.group.empty()) chosen.push_back(&term);
+    }
+    if (chosen.empty()) return chosen;
+    std::ranges::stable_sort(chosen, std::greater(), &Term::typicality);
+    Term* const commonest = std::ranges::max(chosen, {}, &Term::patient_share);
+    const double least = kTypicalEnough * chosen.front()->typicality;
+    std::erase_if(chosen, [&](const Term* term) { return term->typicality < least; });
+    chosen.resize(std::min(chosen.size(), kCodesInName));
+    if (std::ranges::max(chosen, {}, &Term::patient_share)->patient_share < 0.5) {
+        std::erase(chosen, commonest);
+        chosen.insert(chosen.begin(), commonest);
+        chosen.resize(std::min(chosen.size(), kCodesInName));
+    }
+    std::ranges::stable_sort(chosen, std::greater(), &Term::patient_share);
+    return chosen;
+}
+
+StageName name_of(std::vector<Term>& terms, const records::Records& records, const Rule& rule) {
+    StageName name;
+    std::size_t bytes = 0;
+    for (Term* term : naming_terms(terms)) {
+        const Code code = describe(*term, records, rule);
+        std::string text = as_part_of_name(code.code.empty() ? code.group : code.title);
+        if (bytes >= kLongName || std::ranges::count(name.codes, text) > 0) continue;
+        std::size_t patients = term->exact.patients;
         if (!code.code.empty() && code.title != code.code) {
-            name.patients = std::min(name.patients, records.labels[term.code].title.patients);
+            patients = std::min(patients, records.labels[term->code].title.patients);
         }
+        name.patients = name.codes.empty() ? patients : std::min(name.patients, patients);
+        bytes += text.size();
+        name.codes.push_back(std::move(text));
+        term->is_in_name = true;
     }
     return name;
 }
 
-/// Leaves only the listed terms.
-void fill_stage(std::vector<Term>& terms, const records::Records& records, const Rule& rule,
-                Stage& stage) {
+/// Lists the weightiest terms, and those that name the stage.
+void fill_stage(std::vector<Term> terms, const StageCodes& counted, const records::Records& records,
+                const Clock& clock, const Rule& rule, Stage& stage) {
     double events = 0;
     double weight = 0;
     double weighted_logs = 0;
@@ -143,39 +164,52 @@ void fill_stage(std::vector<Term>& terms, const records::Records& records, const
     // Several counts that were each rounded down can add up to less than one that was rounded up.
     stage.events = std::max<std::size_t>(events, *stage.patients);
     if (terms.size() > 1) stage.entropy = rule.figure(std::log(weight) - weighted_logs / weight);
-    std::ranges::stable_sort(terms, std::greater(), &Term::weight);
+    std::ranges::stable_sort(terms, std::greater(), [](const Term& term) {
+        return std::pair(term.is_in_name, term.weight);
+    });
     terms.resize(std::min(terms.size(), kListedCodes));
+    std::ranges::stable_sort(terms, std::greater(), &Term::weight);
     for (const Term& term : terms) {
         Code& code = stage.codes.emplace_back(describe(term, records, rule));
         code.share = rule.share(term.events, events);
         code.weight = rule.share(term.weight, weight);
+        if (term.code == kMissingCode) continue;
+        code.median_time =
+            clock.show(count_reach(counted, {&term.code, 1}, {}).front().median_time, rule);
     }
 }
 
 }  // namespace
 
-std::string as_part_of_name(std::string text) {
-    const auto padding = [](char left, char right) { return left == ' ' && right == ' '; };
-    text.erase(std::ranges::unique(text, padding).begin(), text.end());
-    return shorten(text, kLettersOfCodeInName);
+std::string_view title_of(std::int32_t code, const records::Records& records, const Rule& rule) {
+    const std::string_view title = shown(records.labels[code].title, rule);
+    return title.empty() ? std::string_view(records.events.categorical.front().vocabulary[code])
+                         : title;
 }
 
 std::vector<StageCodes> count_codes(const EventLog& events, const inference::Result& result) {
     std::vector<StageCodes> stages(result.pathway.stage_count);
     const CategoricalVariable& main = events.categorical.front();
-    for (std::uint32_t patient = 0; patient < events.patient_count(); ++patient) {
-        for (auto event = events.offsets[patient]; event < events.offsets[patient + 1]; ++event) {
-            stages[result.stages[event]].occurrences.push_back({patient, main.codes[event]});
+    const std::vector<std::uint32_t> patient_of = patients_of_records(events);
+    for (std::size_t record = 0; record < patient_of.size(); ++record) {
+        const auto [begin, end] = events.record(record);
+        for (std::size_t event = begin; event < end; ++event) {
+            const auto time = static_cast<float>(events.times[event] - events.times[begin]);
+            stages[result.stages[event]].firsts.push_back(
+                {patient_of[record], main.codes[event], time});
         }
     }
     std::vector<PatientCounter> patients(main.vocabulary.size());
     std::vector<std::size_t> counts(main.vocabulary.size());
     for (StageCodes& stage : stages) {
         std::vector<std::int32_t> codes;
-        for (const auto& [patient, code] : stage.occurrences) {
-            patients[code].add(patient);
-            if (counts[code]++ == 0) codes.push_back(code);
+        stage.events = stage.firsts.size();
+        std::size_t kept = 0;
+        for (const StageCodes::Occurrence one : stage.firsts) {
+            if (counts[one.code]++ == 0) codes.push_back(one.code);
+            if (patients[one.code].add(one.patient)) stage.firsts[kept++] = one;
         }
+        stage.firsts.resize(kept);
         std::ranges::sort(codes);
         for (const std::int32_t code : codes) {
             stage.tallies.emplace_back(code, Tally{std::exchange(counts[code], 0),
@@ -186,23 +220,27 @@ std::vector<StageCodes> count_codes(const EventLog& events, const inference::Res
 }
 
 std::vector<StageName> show_codes(const std::vector<StageCodes>& counted,
-                                  const records::Records& records, const Rule& rule,
-                                  std::vector<Stage>& stages) {
+                                  const records::Records& records, const Clock& clock,
+                                  const Rule& rule, std::vector<Stage>& stages) {
     const std::size_t codes = records.labels.size();
     std::vector<bool> is_rare(codes);
     std::vector<std::vector<Term>> terms;
     terms.reserve(counted.size());
-    for (const StageCodes& stage : counted) {
-        terms.push_back(terms_of(stage, records.labels, rule, is_rare));
-        for (Term& term : terms.back()) term.events = *rule.total(term.exact);
+    for (std::size_t stage = 0; stage < stages.size(); ++stage) {
+        terms.push_back(terms_of(counted[stage], records.labels, rule, is_rare));
+        for (Term& term : terms.back()) {
+            term.events = *rule.total(term.exact);
+            term.patient_share =
+                rule.share(*rule.count(term.exact.patients), *stages[stage].patients);
+        }
     }
     weigh(terms, codes, std::ranges::count_if(stages, &Stage::is_described));
 
     std::vector<StageName> names(stages.size());
     for (std::size_t stage = 0; stage < stages.size(); ++stage) {
         if (!stages[stage].is_described()) continue;
-        fill_stage(terms[stage], records, rule, stages[stage]);
         names[stage] = name_of(terms[stage], records, rule);
+        fill_stage(std::move(terms[stage]), counted[stage], records, clock, rule, stages[stage]);
     }
     return names;
 }

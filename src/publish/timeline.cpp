@@ -94,42 +94,40 @@ std::vector<Tick> choose_ticks(const EventLog& events) {
 
 std::vector<Occupancy> follow_over_time(const EventLog& events, const inference::Result& result) {
     const std::vector<Tick> ticks = choose_ticks(events);
-    std::vector<std::vector<double>> patients(ticks.size(),
-                                              std::vector<double>(result.pathway.stage_count + 1));
-    std::size_t next = 0;
-    const auto add = [&](std::span<const graph::StageShare> stages) {
-        for (const auto& [stage, share] : stages) patients[next][stage] += share;
-    };
-    graph::for_each_moment(events, result.stages, [&](const graph::Moment& moment) {
-        const double elapsed = moment.time - events.times[events.offsets[moment.patient]];
-        if (moment.previous.empty()) next = 0;
-        for (; next < ticks.size() && ticks[next].time < elapsed; ++next) add(moment.previous);
-        for (; moment.last && next < ticks.size(); ++next) {
-            if (ticks[next].time == elapsed) {
-                add(moment.stages);
-            } else {
-                ++patients[next].back();
-            }
-        }
-    });
+    const std::vector<double> nobody(result.pathway.stage_count);
     std::vector<Occupancy> timeline;
     timeline.reserve(ticks.size());
-    for (std::size_t tick = 0; tick < ticks.size(); ++tick) {
-        timeline.push_back({ticks[tick].text, std::move(patients[tick])});
-    }
+    for (const Tick& tick : ticks) timeline.push_back({tick.text, nobody, nobody});
+    const auto add = [](std::span<const graph::StageShare> stages, std::vector<double>& patients) {
+        for (const auto& [stage, share] : stages) patients[stage] += share;
+    };
+    std::size_t next = 0;
+    for_each_first_record(events, result.stages, [&](const graph::Moment& moment, double elapsed) {
+        if (moment.previous.empty()) next = 0;
+        for (; next < ticks.size() && ticks[next].time < elapsed; ++next) {
+            add(moment.previous, timeline[next].going_on);
+        }
+        for (; moment.last && next < ticks.size(); ++next) {
+            add(moment.stages,
+                ticks[next].time == elapsed ? timeline[next].going_on : timeline[next].last_seen);
+        }
+    });
     return timeline;
 }
 
 std::vector<Snapshot> show_timeline(const std::vector<Occupancy>& moments, const Rule& rule) {
+    const auto shown = [&](const std::vector<double>& exact) {
+        std::vector<std::size_t> counts(exact.size());
+        std::ranges::transform(exact, counts.begin(), [&](double count) {
+            return rule.count(std::llround(count)).value_or(0);
+        });
+        return counts;
+    };
     std::vector<Snapshot> timeline;
-    for (const auto& [time, patients] : moments) {
+    for (const auto& [time, going_on, last_seen] : moments) {
         // Later times would tell how long a few patients' records are.
-        if (!rule.allows(std::llround(std::accumulate(patients.begin(), patients.end() - 1, 0.0))))
-            break;
-        timeline.push_back({.time = time});
-        for (const double count : patients) {
-            timeline.back().patients.push_back(rule.count(std::llround(count)).value_or(0));
-        }
+        if (!rule.allows(std::llround(std::reduce(going_on.begin(), going_on.end())))) break;
+        timeline.push_back({time, shown(going_on), shown(last_seen)});
     }
     return timeline;
 }

@@ -5,12 +5,16 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <map>
 #include <utility>
 
 #include "pathsweep/core/csv_writer.hpp"
+#include "pathsweep/core/random.hpp"
 #include "report/automata/page.hpp"
 #include "report/output/cells.hpp"
 #include "report/output/text.hpp"
+#include "report/pathway/page.hpp"
+#include "report/pathway/sequences.hpp"
 
 namespace pathsweep::report {
 namespace {
@@ -68,7 +72,42 @@ std::string patients_csv(const EventLog& events, const automata::Study& study) {
     return csv.text();
 }
 
+Sequence sequence_of(const EventLog& events, const Labels& stages, std::size_t record) {
+    constexpr std::size_t kMostCodes = 3;
+    const CategoricalVariable& main = events.categorical.front();
+    Sequence sequence{.patient = events.patient_ids[record]};
+    for (const auto [begin, end] : events.visits(record)) {
+        std::map<int, Sequence::Mark> marks;
+        for (std::size_t event = begin; event < end; ++event) {
+            Sequence::Mark& mark = marks[stages[event]];
+            if (mark.events++ < kMostCodes)
+                mark.codes.emplace_back(main.vocabulary[main.codes[event]]);
+        }
+        for (auto& [stage, mark] : marks) {
+            mark.stage = stage;
+            mark.time = events.times[begin] - events.times[events.offsets[record]];
+            sequence.marks.push_back(std::move(mark));
+        }
+    }
+    return sequence;
+}
+
 }  // namespace
+
+void write_sequences(OutputFolder& folder, const EventLog& events, const Labels& stages,
+                     const publish::PathwaySummary& exact) {
+    constexpr std::size_t kMostRecords = 300;
+    const std::size_t records = events.patient_count();
+    std::vector<Sequence> sample;
+    for (const std::size_t record :
+         Random(derive_seed(0, "sequences")).sample(records, std::min(records, kMostRecords))) {
+        sample.push_back(sequence_of(events, stages, record));
+    }
+    const Files figures = draw_sequences(std::move(sample), records, exact);
+    folder.write({{"private/sequences.svg", figures.at("sequences")},
+                  {"private/timelines.svg", figures.at("timelines")},
+                  {"private/patients.html", sequences_page(figures)}});
+}
 
 void write_labels(OutputFolder& folder, const EventLog& events, const Labels& stages,
                   const std::vector<float>& probabilities) {

@@ -31,6 +31,7 @@ struct Cohort {
     Labels labels;
     std::map<std::string, std::size_t> group_patients;
     std::vector<StageName> names;  ///< as a model would bring them
+    std::vector<inference::Check> checks;
 
     Cohort& add(std::size_t patients, const std::vector<Visit>& visits) {
         EventLog& events = records.events;
@@ -63,6 +64,7 @@ struct Cohort {
         inference::Result result{.stages = labels,
                                  .pathway = graph::infer_pathway(records.events, labels, rule),
                                  .edge_rule = rule,
+                                 .checks = checks,
                                  .names = names};
         result.pathway.stage_count = std::max<int>(result.pathway.stage_count, names.size());
         return road::publish(road::select(records), result, {min_cell});

@@ -46,6 +46,7 @@ std::vector<std::string> column_of(const std::string& csv, const std::string& na
         for (std::string field; std::getline(fields, field, ',');) row.push_back(field);
         if (column == 0) {
             column = std::ranges::find(row, name) - row.begin();
+            if (column == row.size()) break;
         } else {
             cells.push_back(row.at(column));
         }

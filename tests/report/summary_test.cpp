@@ -17,14 +17,15 @@ TEST(Summary, EdgesCountEachPatientOnceAtTheFirstMove) {
     cohort.add(6, {{0, "a", 0}, {1, "b", 2}, {0, "a", 3}, {1, "b", 90}});
     cohort.add(6, {{0, "a", 0}, {0, "a", 1}, {1, "b", 6}});
     const auto files = cohort.shareable(1);
-    EXPECT_EQ(files.at("edges.csv"),
-              "from,to,patients,weight,median_days,stability,exact\n1,2,12,1.0000,3.5,1.00,1\n");
+    EXPECT_EQ(
+        files.at("edges.csv"),
+        "from,to,patients,weight,median_days,stability,exact,refits\n1,2,12,1.0000,3.5,1.00,1,0\n");
     EXPECT_EQ(files.at("moves.csv"),
               "from,to,patients,median_days,exact\nstart,1,12,,1\n1,2,12,3.5,1\n2,end,12,,1\n2,1,6,"
               "1,1\n");
     EXPECT_EQ(files.at("stages.csv"),
-              "stage,name,patients,events,entropy,certainty,exact\n1,a,12,24,0.00,,1\n2,b,12,18,0."
-              "00,,1\n");
+              "stage,name,patients,events,entropy,certainty,exact,stability,codes\n"
+              "1,a,12,24,0.00,,1,,a\n2,b,12,18,0.00,,1,,b\n");
 }
 
 TEST(Summary, WeighsCodesByTfIdfAndNamesStagesByWhatSetsThemApart) {
@@ -39,7 +40,7 @@ TEST(Summary, WeighsCodesByTfIdfAndNamesStagesByWhatSetsThemApart) {
     EXPECT_NEAR(stage.codes[0].weight, weight, 1e-12);
     EXPECT_NEAR(stage.entropy, -weight * std::log(weight) - (1 - weight) * std::log(1 - weight),
                 1e-12);
-    EXPECT_EQ(stage.full_name(), "scan");
+    EXPECT_EQ(stage.full_name(), "scan (100%)");
 }
 
 TEST(Summary, PoolsRareCodesByGroup) {
@@ -67,23 +68,25 @@ TEST(Summary, PathsCollapseRepeatsAndJoinTiedStages) {
     EXPECT_EQ(summary.on_other_paths, 0);
 }
 
-TEST(Summary, TimelineFollowsPatientsPastTheirLastEvent) {
+TEST(Summary, TimelineKeepsTheStageInWhichPatientsWereLastSeen) {
     Cohort cohort;
     cohort.add(12, {{0, "a", 0}, {1, "b", 1}});
     cohort.add(10, {{0, "a", 0}, {1, "b", 4}});
     const std::vector<Snapshot> timeline = cohort.summary().timeline;
     ASSERT_THAT(timeline, SizeIs(4));
-    EXPECT_THAT(timeline[0].patients, ElementsAre(20, 0, 0));
-    EXPECT_THAT(timeline[1].patients, ElementsAre(10, 10, 0));
+    EXPECT_THAT(timeline[0].going_on, ElementsAre(20, 0));
+    EXPECT_THAT(timeline[1].going_on, ElementsAre(10, 10));
     EXPECT_EQ(timeline[2].time, "2 days");
-    EXPECT_THAT(timeline[2].patients, ElementsAre(10, 0, 10));
-    EXPECT_THAT(timeline[3].patients, ElementsAre(0, 10, 10));
+    EXPECT_THAT(timeline[2].going_on, ElementsAre(10, 0));
+    EXPECT_THAT(timeline[2].last_seen, ElementsAre(0, 10));
+    EXPECT_THAT(timeline[3].going_on, ElementsAre(0, 10));
+    EXPECT_THAT(timeline[3].last_seen, ElementsAre(0, 10));
 }
 
 TEST(Summary, TimelineSplitsAPatientAmongTiedStages) {
     Cohort cohort;
     cohort.add(20, {{0, "a", 0}, {1, "b", 0}});
-    EXPECT_THAT(cohort.summary().timeline.front().patients, ElementsAre(10, 10, 0));
+    EXPECT_THAT(cohort.summary().timeline.front().going_on, ElementsAre(10, 10));
 }
 
 TEST(Report, DrawsOnlyTheLargestOfVeryManyStages) {

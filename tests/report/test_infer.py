@@ -74,11 +74,11 @@ def out(tmp_path):
 
 def test_finds_a_planted_course_with_no_environment(pathsweep, events, out):
     result = pathsweep("infer", events, *HMM, "--out", out, env={})
-    names = [set(row["name"].split("; ")) for row in read_csv(out / "stages.csv")]
+    names = [set(row["codes"].split("; ")) for row in read_csv(out / "stages.csv")]
     assert names == [set(stage) for stage in COURSE]
     assert [list(row.values()) for row in read_csv(out / "edges.csv")] == [
-        ["1", "2", "40", "1.0000", "1", "1.00", "0"],
-        ["2", "3", "40", "1.0000", "1", "1.00", "0"],
+        ["1", "2", "40", "1.0000", "1", "1.00", "0", "0"],
+        ["2", "3", "40", "1.0000", "1", "1.00", "0", "0"],
     ]
     assert "1 -> 2" in result.stdout
     assert "id1x" not in result.stdout + result.stderr
@@ -121,9 +121,10 @@ def test_a_code_stays_text(pathsweep, tmp_path, out, code):
     page = Page(out / "report.html")
     assert shown in page.text
     assert "<b>.csv" in page.text
-    assert not page.tags & {"script", "link", "img", "iframe"}
+    assert not page.tags & {"link", "img", "iframe"}
+    assert (out / "report.html").read_text().count("<script") == 1
     links = [value for name, value in page.attributes if name.endswith(("href", "src"))]
-    assert all(link.startswith("#") for link in links)
+    assert all(link.startswith("#") or (out / link).is_file() for link in links)
     assert read_csv(out / "stages.csv")[0]["name"] == ("'" + code if code[0] == "=" else code)
 
 
@@ -184,7 +185,7 @@ def test_a_saved_model_labels_patients_as_the_fit_did(pathsweep, tmp_path, out, 
     same = [fitted[index] == stage for index, stage in zip(kept, stages_of(again), strict=True)]
     # A vote among neighbours can differ at a cluster's border.
     assert sum(same) >= (0.9 if method[0] in ("pca", "defrag") else 1) * len(same)
-    names = [[row["name"] for row in read_csv(folder / "stages.csv")] for folder in (out, again)]
+    names = [[row["codes"] for row in read_csv(folder / "stages.csv")] for folder in (out, again)]
     assert names[0] == names[1]
 
 

@@ -33,17 +33,19 @@ def test_is_the_default_and_says_how_firm_it_is(pathsweep, data, tmp_path):
     pathsweep("infer", data / "events.csv", "--out", out)
     scores = json.loads(pathsweep("score", data, out).stdout)
     assert scores["ami"] > 0.97 and scores["ged"] == 0
-    assert {edge["stability"] for edge in read_csv(out / "edges.csv")} == {"1.00"}
+    assert all(float(edge["stability"]) >= 0.9 for edge in read_csv(out / "edges.csv"))
     assert all(float(stage["certainty"]) > 0.9 for stage in read_csv(out / "stages.csv"))
     labels = read_csv(out / "private/labels.csv")
     assert 0 < min(float(row["probability"]) for row in labels) < 0.9
     page = (out / "report.html").read_text()
-    assert page.count("Much the same story") == 2 and page.count("Yes, chosen") == 1
-    assert "different stories" not in page
+    assert len(read_csv(out / "checks.csv")) == 2 and page.count("Yes, chosen") == 1
+    assert "Not firm" not in page
 
     pathsweep("label", out / "private/model.h5", data / "events.csv", "--out", again)
     assert read_csv(again / "private/labels.csv") == labels
-    assert read_csv(again / "edges.csv") == read_csv(out / "edges.csv")
+    # Only a fit can be repeated, so the edges' firmness differs.
+    edges = [[list(e.values())[:5] for e in read_csv(one / "edges.csv")] for one in (out, again)]
+    assert edges[0] == edges[1]
 
 
 def test_a_threshold_brings_back_the_papers_rule_and_stays_with_the_model(pathsweep, tmp_path):
@@ -63,12 +65,12 @@ def test_says_when_records_have_no_order_and_seeds_disagree(pathsweep, tmp_path)
     events = write_records(tmp_path / "events.csv", records)
     result = pathsweep("infer", events, "--out", tmp_path / "one")
     assert len(read_csv(tmp_path / "one/stages.csv")) == 1
-    assert "no more order" in result.stdout and "different stories" not in result.stdout
+    assert "no more order" in result.stdout and "Not firm" not in result.stdout
 
     result = pathsweep("infer", events, "--stages", 4, "--out", tmp_path / "four")
     assert read_csv(tmp_path / "four/edges.csv") == []
     for text in (result.stdout, (tmp_path / "four/report.html").read_text()):
-        assert "Different seeds tell different stories" in text
+        assert "Not firm" in text
 
 
 def test_a_sweep_takes_edges_by_evidence_and_decodes_on_request(pathsweep, data, tmp_path):

@@ -19,4 +19,7 @@ namespace pathsweep {
 /// "1 stage", "1,050 patients"
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
+/// "37%". Only a share of exactly 0 or 1 reads as 0% or 100%.
+[[nodiscard]] std::string percent(double share);
+
 }  // namespace pathsweep

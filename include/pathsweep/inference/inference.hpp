@@ -34,6 +34,9 @@ struct Options {
 struct Check {
     int stages = 0;
     double ami = 0;
+    /// For each stage of the first fit, the Jaccard index of its events and those of the closest
+    /// stage of this one (Hennig 2007, Cluster-wise assessment of cluster stability).
+    std::vector<double> overlaps;
 };
 
 struct Result {

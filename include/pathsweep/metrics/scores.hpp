@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "pathsweep/core/pathway.hpp"
 
@@ -43,6 +44,9 @@ struct MatchedScores {
 
 /// Adjusted mutual information with the arithmetic mean, as in scikit-learn.
 [[nodiscard]] double ami(const Labels& first, const Labels& second);
+
+/// For each stage of `first`, the highest Jaccard index of its events with a stage of `second`.
+[[nodiscard]] std::vector<double> best_overlaps(const Labels& first, const Labels& second);
 
 struct EditDistance {
     int edits = 0;

@@ -18,21 +18,44 @@ struct Code {
     std::string title;
     std::string group;
     std::size_t patients = 0;
+    double patient_share = 0;
+    std::optional<Gap>
+        median_time;    ///< from a record's start to the code's first time in the stage
     double share = 0;   ///< of the stage's events
     double weight = 0;  ///< TF-IDF, as a share of the stage's total
 };
 
+/// A code, title or group, and the share of some patients who have it.
+struct CodeShare {
+    std::string text;
+    Count patients;
+    double share = 0;                ///< 0 where the count is withheld
+    std::optional<Gap> median_time;  ///< as in a Code
+};
+
 struct Stage {
-    std::vector<std::string> name;  ///< its parts, the most typical first; may be empty
+    std::string label;               ///< a name that was given to it, or its only code; or empty
+    std::vector<CodeShare> typical;  ///< what names it otherwise, the commonest first
+    std::string suffix;              ///< sets it apart from another stage with the same words
     Count patients;
     Count events;
     std::vector<Code> codes;          ///< the weightiest, heaviest first
     double entropy = 0;               ///< of the weights of all its codes and pools, in nats
     std::optional<double> certainty;  ///< the mean probability of its events' stage
+    /// The overlap of its events with those of the closest stage of a further fit, on average.
+    std::optional<double> firmness;
 
     /// False where it has too few patients for anything to be said.
     [[nodiscard]] bool is_described() const { return patients.value_or(0) > 0; }
+    /// Most of its patients lack each of its typical codes.
+    [[nodiscard]] bool is_mixed() const { return !typical.empty() && typical.front().share < 0.5; }
+    /// "CRP (98%); IV Antibiotics (83%)", or the label. No two stages have the same.
     [[nodiscard]] std::string full_name() const;
+    /// With each code cut to about `letters`. Codes are dropped only after one that nearly all
+    /// have.
+    [[nodiscard]] std::string short_name(std::size_t letters, bool may_drop_codes = true) const;
+    /// "CRP; IV Antibiotics"
+    [[nodiscard]] std::string bare_codes() const;
 };
 
 /// In a Move, they stand for the start and the end of a record.
@@ -43,9 +66,23 @@ struct Move {
     int from = 0;
     int to = 0;
     std::size_t patients = 0;
-    std::optional<Gap> median_gap;  ///< over patients' first such moves
-    std::optional<double> weight;   ///< set for the edges of the pathway
-    double stability = 0;  ///< of an edge: the share of resamples that keep it, to the nearest 5%
+    double share = 0;  ///< of the patients in `from`
+    /// From the last event in the one stage to the first in the other, at a patient's first such
+    /// move.
+    std::optional<Gap> median_gap;
+    std::optional<Gap> low_gap;  ///< the quartiles
+    std::optional<Gap> high_gap;
+    std::vector<CodeShare> codes_before;  ///< the commonest at those two times
+    std::vector<CodeShare> codes_after;
+    std::optional<double> weight;  ///< set for the edges of the pathway
+    /// Of an edge: the share of resamples that keep it, times the firmness of its less firm stage.
+    double firmness = 0;
+};
+
+/// Some patients' way through the stages, or through the joined stages of a coarser level.
+struct Traffic {
+    std::vector<Count> visitors;  ///< of each stage
+    std::vector<Move> moves;      ///< those that enough patients make, by (from, to)
 };
 
 /// The stages that a patient enters, in order; those entered at one time form one step.
@@ -56,14 +93,59 @@ struct CommonPath {
     std::size_t patients = 0;
 };
 
+/// The stages that a patient enters at one time, ascending.
+using Step = std::vector<int>;
+
+inline constexpr std::size_t kStepsOfRoutes = 6;
+
+/// The patients whose path begins in one way.
+struct Route {
+    Path path;
+    std::size_t patients = 0;
+    double share = 0;
+    Count endings;                   ///< those who enter no further stage
+    std::optional<Gap> median_time;  ///< from a record's start to the route's last step
+};
+
+/// The patients whose n-th step, from 1, is into these stages. No stages stand for a pool of the
+/// rarer ones, and kEnd for the patients whose step before was their last.
+struct Stop {
+    std::size_t step = 0;
+    Step stages;
+    std::size_t patients = 0;
+};
+
+/// The patients who go from a Stop at `step` to one at the next.
+struct Link {
+    std::size_t step = 0;
+    Step from;
+    Step to;
+    std::size_t patients = 0;
+};
+
+/// The whole cohort, or one of the groups that are compared.
+struct Population {
+    std::size_t number = 0;  ///< 0 for the whole cohort
+    std::string name;        ///< "all", or the group's
+    std::size_t patients = 0;
+    std::optional<Gap> median_span;               ///< from a record's first event to its last
+    std::vector<Traffic> traffic;                 ///< for each of the summary's `joinings`
+    std::vector<std::vector<CodeShare>> typical;  ///< each stage's, among these patients
+    std::vector<Route> routes;  ///< each before its continuations, the commonest first
+    std::vector<Stop> stops;
+    std::vector<Link> links;
+};
+
 /// Where patients are at some time after their first event.
 struct Snapshot {
     std::string time;
-    /// In each stage, then past their last event. A count that is withheld is 0 here.
-    std::vector<std::size_t> patients;
+    /// By the stage of their latest event, for those with events still to come and for the others.
+    /// A count that is withheld is 0 here.
+    std::vector<std::size_t> going_on;
+    std::vector<std::size_t> last_seen;
 };
 
-/// A further fit with another seed, compared with the one shown.
+/// A further fit, compared with the one shown.
 struct Agreement {
     int stages = 0;
     double ami = 0;
@@ -97,6 +179,9 @@ struct PathwaySummary {
     std::vector<Move> moves;  ///< those that enough patients make, by (from, to)
     std::vector<CommonPath> paths;
     Count on_other_paths;
+    /// For each stage, the one that it is part of at some level. The first level joins nothing.
+    std::vector<Labels> joinings;
+    std::vector<Population> populations;  ///< everyone first
     std::vector<Snapshot> timeline;
     std::vector<Level> levels;
     std::vector<Agreement> checks;

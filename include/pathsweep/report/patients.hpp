@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "pathsweep/publish/automata.hpp"
+#include "pathsweep/publish/pathway.hpp"
 #include "pathsweep/report/output_folder.hpp"
 
 /// Files about single patients. They are made from the records, and go under private/ alone.
@@ -12,6 +13,11 @@ namespace pathsweep::report {
 /// Each event's stage, with its probability if there are any, in the input's order.
 void write_labels(OutputFolder& folder, const EventLog& events, const Labels& stages,
                   const std::vector<float>& probabilities);
+
+/// A sequence index plot of a sample of the records, some records' timelines, and a page with both.
+/// `exact` is the exact summary of the same stages.
+void write_sequences(OutputFolder& folder, const EventLog& events, const Labels& stages,
+                     const publish::PathwaySummary& exact);
 
 /// Each patient's group and target, or why they were left out; and one trajectory of the cohort as
 /// an NFA and as a DFA. `exact` is the study's exact summary.

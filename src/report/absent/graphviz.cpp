@@ -14,6 +14,7 @@ namespace {
 }  // namespace
 
 std::string escape_label(std::string_view) { refuse(); }
+Layout lay_out(const std::string&) { refuse(); }
 std::string draw_graph(const std::string&) { refuse(); }
 
 }  // namespace pathsweep::report

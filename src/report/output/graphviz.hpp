@@ -1,7 +1,9 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace pathsweep::report {
 
@@ -11,5 +13,25 @@ namespace pathsweep::report {
 /// The graph laid out by dot, as one <svg> element. Text is measured with Graphviz's own tables
 /// for Helvetica, so the result is the same on every machine.
 [[nodiscard]] std::string draw_graph(const std::string& dot);
+
+struct Point {
+    double x = 0;
+    double y = 0;
+};
+
+/// Where dot puts a graph's parts, in points from the top left.
+struct Layout {
+    struct Arrow {
+        std::vector<Point> curve;  ///< cubic Bézier segments, towards the tip
+        Point tip;
+        Point label;  ///< its centre
+    };
+    Point size;
+    std::map<std::string, Point> centres;  ///< by node
+    std::map<std::string, Arrow> arrows;   ///< by `id`
+};
+
+/// Every edge must have an id, a label and one arrowhead.
+[[nodiscard]] Layout lay_out(const std::string& dot);
 
 }  // namespace pathsweep::report

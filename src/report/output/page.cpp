@@ -7,6 +7,7 @@
 
 #include "pathsweep/core/version.hpp"
 #include "report/output/cells.hpp"
+#include "report/output/palette.hpp"
 #include "report/output/text.hpp"
 
 namespace pathsweep::report {
@@ -28,35 +29,50 @@ constexpr std::string_view kStyle =
 #include "assets/style.css.inc"
     ;
 
+constexpr std::string_view kScript =
+#include "assets/explore.js.inc"
+    ;
+
+constexpr std::string_view kScrollHint =
+    R"(<p class="caption scroll-hint"><b>The picture is wide: scroll sideways to see all of it.</b></p>)";
+
 void escape_strings(nlohmann::json& data) {
     if (data.is_string()) data = escape_markup(data.get_ref<const std::string&>());
     if (!data.is_structured()) return;
     for (nlohmann::json& item : data) escape_strings(item);
 }
 
-/// A stage's number on its colour.
-std::string badge(const inja::Arguments& arguments) {
-    const nlohmann::json& stage = *arguments.at(0);
-    return fmt::format(R"(<span class="badge" style="background:{};color:{}">{}</span>)",
-                       stage.at("fill").get<std::string>(), stage.at("ink").get<std::string>(),
-                       stage.at("number").get<int>());
+/// In the unit that the figure gives it.
+int width_of(std::string_view svg) {
+    constexpr std::string_view kBeforeWidth = "width=\"";
+    return std::stoi(std::string(svg.substr(svg.find(kBeforeWidth) + kBeforeWidth.size(), 12)));
 }
 
 /// What draw_graph gave, as a figure that scrolls where it is too wide for the page.
 std::string graph(const inja::Arguments& arguments) {
     constexpr int kWidestThatFits = 1255;
-    constexpr std::string_view kBeforeWidth = "width=\"";
     const auto& svg = arguments.at(0)->get_ref<const std::string&>();
-    const int points = std::stoi(svg.substr(svg.find(kBeforeWidth) + kBeforeWidth.size(), 12));
-    return fmt::format(
-        R"({}<figure class="graph" style="--points:{}">{}</figure>)",
-        points > kWidestThatFits
-            ? R"(<p class="caption"><b>The picture is wide: scroll sideways to see all of it.</b></p>)"
-            : "",
-        points, svg);
+    const int points = width_of(svg);
+    return fmt::format(R"({}<figure class="graph" style="--points:{}">{}</figure>)",
+                       points > kWidestThatFits ? kScrollHint : "", points, svg);
+}
+
+std::string style_sheet() {
+    std::string sheet(kStyle);
+    for (std::size_t at = 0; at < kSwatchCount; ++at) {
+        sheet += fmt::format(".colour-{} {{ background: {}; color: {}; }}\n", at, swatch(at).fill,
+                             swatch(at).ink);
+    }
+    return sheet;
 }
 
 }  // namespace
+
+std::string figure_markup(std::string_view svg, std::string_view file) {
+    constexpr int kWidestThatFits = 1450;
+    return fmt::format(R"({0}<figure>{1}</figure><p class="file"><a href="{2}">{2}</a></p>)",
+                       width_of(svg) > kWidestThatFits ? kScrollHint : "", svg, file);
+}
 
 nlohmann::json common_data(const publish::Edition& edition,
                            const publish::AttritionTable& attrition, const Provenance& provenance) {
@@ -84,10 +100,10 @@ std::string render_page(std::string_view body, nlohmann::json data,
     data["version"] = build_versions().at("pathsweep");
     escape_strings(data);
     data["figures"] = figures;
-    data["style"] = kStyle;
+    data["style"] = style_sheet();
+    data["script"] = data.value("is_interactive", false) ? kScript : "";
     inja::Environment templates;
     templates.set_search_included_templates_in_files(false);
-    templates.add_callback("badge", 1, badge);
     templates.add_callback("graph", 1, graph);
     templates.include_template("settings", templates.parse(kSettings));
     templates.include_template("privacy", templates.parse(kPrivacy));

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "pathsweep/core/event_log.hpp"
 #include "pathsweep/core/text.hpp"
@@ -17,8 +18,12 @@ namespace pathsweep::report {
 /// In lines that fit a terminal, each with its end.
 [[nodiscard]] std::string paragraph(std::string_view text);
 
-/// "37%". Only a share of exactly 0 or 1 reads as 0% or 100%.
-[[nodiscard]] std::string percent(double share);
+/// In Helvetica or Arial of that size. Letters outside ASCII are estimated.
+[[nodiscard]] double text_width(std::string_view text, double size);
+
+/// Lines that are no wider than `width`.
+[[nodiscard]] std::vector<std::string> wrap_to_width(std::string_view text, double width,
+                                                     double size);
 
 /// "12 min", "3.5 h", "40 days", or the plain number.
 [[nodiscard]] std::string format_gap(double gap, TimeScale scale);

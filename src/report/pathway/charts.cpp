@@ -9,27 +9,11 @@
 
 #include "report/output/canvas.hpp"
 #include "report/pathway/figures.hpp"
-#include "report/pathway/selection.hpp"
 
 namespace pathsweep::report {
 namespace {
 
-constexpr double kRow = 26;
-constexpr double kKeyWidth = 330;
-
-/// A stage's number on its colour, and its name; or a grey `other`.
-void draw_key(Canvas& canvas, double x, double y, const Summary& summary, int stage,
-              std::string_view other) {
-    const Box badge{x, y + 2, kRow, kRow - 4};
-    if (stage < 0) {
-        canvas.box(badge, kNeutral);
-    } else {
-        canvas.tile(badge, swatch(stage), std::to_string(stage + 1));
-    }
-    canvas.text(x + kRow + 8, y + kRow / 2,
-                stage < 0 ? std::string(other) : shorten(summary.stages[stage].full_name(), 44),
-                "start");
-}
+constexpr double kRow = 28;
 
 /// One hue from light to dark, which reads alike with any colour vision.
 Swatch shade(double share) {
@@ -75,7 +59,9 @@ std::string matrix_svg(const Summary& summary) {
     }
     std::vector<Box> edges;
     for (std::size_t row = 0; row < rows.size(); ++row) {
-        draw_key(canvas, 0, top + kRow * row, summary, rows[row], "Start of record");
+        const double middle = top + kRow * (row + 0.5);
+        if (rows[row] == kStart) canvas.label(0, middle, "First event");
+        if (rows[row] != kStart) draw_stage_name(canvas, 0, middle, summary, rows[row]);
         for (std::size_t column = 0; column < columns.size(); ++column) {
             const Box area{kKeyWidth + cell * column, top + kRow * row, cell, kRow};
             const auto found = moves.find({rows[row], columns[column]});
@@ -90,8 +76,15 @@ std::string matrix_svg(const Summary& summary) {
         }
     }
     for (const Box& edge : edges) canvas.box(edge, "none", "#000000");
-    return canvas.svg(kKeyWidth + cell * columns.size() + 1, top + kRow * rows.size() + 1,
-                      "Patients who go straight from one stage to another");
+    const double width = kKeyWidth + cell * columns.size() + 1;
+    const double bottom =
+        canvas.note(0, top + kRow * rows.size() + 8, std::min(width, 900.0),
+                    "Patients who go straight from the stage of a row to that of a column. A "
+                    "patient can be in many cells. "
+                    "Outlined cells are the pathway’s dark arrows. An empty cell has " +
+                        summary.edition.too_few + " patient" +
+                        (summary.edition.is_exact ? "." : "s.") + note_on_names(summary));
+    return canvas.svg(width, bottom, "Patients who go straight from one stage to another");
 }
 
 std::string timeline_svg(const Summary& summary) {
@@ -106,20 +99,29 @@ std::string timeline_svg(const Summary& summary) {
         canvas.text(kPlot.x - 6, bottom - share * kPlot.height, percent(share), "end", kFaintInk);
     }
     for (std::size_t index = 0; index < summary.timeline.size(); ++index) {
-        const auto& [time, patients] = summary.timeline[index];
+        const auto& [time, going_on, last_seen] = summary.timeline[index];
         const double x = kPlot.x + step * index;
-        const double total = std::accumulate(patients.begin(), patients.end(), 0.0);
-        double y = kPlot.y;
-        const auto stack = [&](std::size_t count, const Swatch& colours, const std::string& words) {
+        const double total =
+            std::max(*summary.patients, std::reduce(going_on.begin(), going_on.end()) +
+                                            std::reduce(last_seen.begin(), last_seen.end()));
+        double y = bottom;
+        const auto stack = [&](std::size_t count, int stage, bool is_last) {
             if (count == 0) return;
             const double height = kPlot.height * count / total;
-            canvas.tile({x + 1, y, step - 2, height}, colours, height >= 15 ? words : "");
-            y += height;
+            y -= height;
+            canvas.begin_part(fmt::format("{} in stage {}", counted(count, "patient"), stage + 1));
+            canvas.area(fmt::format("M{:.1f} {:.1f}h{:.1f}v{:.1f}H{:.1f}z", x + 1, y + 0.3,
+                                    step - 2, std::max(height - 0.6, 0.3), x + 1),
+                        swatch(stage).fill, is_last ? 0.3 : 1);
+            if (height >= 14) {
+                canvas.label(x + step / 2, y + height / 2,
+                             fmt::format("{}{}", stage + 1, is_last ? "*" : ""),
+                             {"middle", is_last ? kInk : swatch(stage).ink});
+            }
+            canvas.end_part();
         };
-        for (const int stage : stages) {
-            stack(patients[stage], swatch(stage), std::to_string(stage + 1));
-        }
-        stack(patients.back(), {kNeutral, kInk}, "");
+        for (const int stage : stages) stack(going_on[stage], stage, false);
+        for (const int stage : stages) stack(last_seen[stage], stage, true);
         const std::size_t space = time.find(' ');
         canvas.text(x + step / 2, bottom + 12, time.substr(0, space));
         if (space == std::string::npos) continue;
@@ -127,15 +129,17 @@ std::string timeline_svg(const Summary& summary) {
     }
     canvas.text(kPlot.x, bottom + 52, timeline_axis(summary.time_scale), "start", kFaintInk);
 
-    double y = kPlot.y;
-    for (const int stage : stages) {
-        const auto appears = [&](const Snapshot& snapshot) { return snapshot.patients[stage] > 0; };
-        if (std::ranges::none_of(summary.timeline, appears)) continue;
-        draw_key(canvas, right + 20, std::exchange(y, y + kRow), summary, stage, "");
-    }
-    draw_key(canvas, right + 20, y, summary, kEnd, "Record has ended");
-    return canvas.svg(right + 20 + kKeyWidth, std::max(bottom + 64, y + kRow),
-                      "Share of patients in each stage over time");
+    const std::size_t columns = stages.size() > 14 ? 3 : 1;
+    const double key_end = columns == 1
+                               ? draw_key(canvas, right + 20, kPlot.y, summary, stages)
+                               : draw_key(canvas, 0, bottom + 66, summary, stages, columns);
+    const double width = columns == 1 ? right + 20 + kKeyWidth : kKeyWidth * columns;
+    const double end = canvas.note(0, std::max(bottom + 66, key_end), std::min(width, 900.0),
+                                   "Patients by the stage of their latest event. Pale, with *: no "
+                                   "later event is recorded, so this is where they were last seen. "
+                                   "White: stages of too few patients to show." +
+                                       note_on_names(summary));
+    return canvas.svg(width, end, "Share of patients in each stage over time");
 }
 
 }  // namespace pathsweep::report

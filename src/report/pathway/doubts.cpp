@@ -1,14 +1,13 @@
 #include "report/pathway/doubts.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "report/output/text.hpp"
 
 namespace pathsweep::report {
-
-bool agrees(const Agreement& check) { return check.ami >= 0.8; }
 
 std::vector<std::string> doubts(const Summary& summary) {
     std::vector<std::string> sentences;
@@ -28,12 +27,16 @@ std::vector<std::string> doubts(const Summary& summary) {
                         "of {}. Ask for fewer.",
                         counted(rejected, "stage")));
     }
-    if (!std::ranges::all_of(summary.checks, agrees)) {
-        const Agreement worst = std::ranges::min(summary.checks, {}, &Agreement::ami);
+    std::vector<std::size_t> unsteady;
+    for (std::size_t stage = 0; stage < summary.stages.size(); ++stage) {
+        if (is_unsteady(summary.stages[stage])) unsteady.push_back(stage + 1);
+    }
+    if (!unsteady.empty()) {
         sentences.push_back(fmt::format(
-            "Different seeds tell different stories. Another fit has {}, and agrees with this one "
-            "at only {:.2f} out of 1. Read these stages as one of several possible descriptions.",
-            counted(worst.stages, "stage"), std::max(worst.ami, 0.0)));
+            "Not firm: {} {}. When the stages are found again, {} events are grouped in other "
+            "ways. Read this as one of several possible descriptions.",
+            unsteady.size() == 1 ? "stage" : "stages", fmt::join(unsteady, ", "),
+            unsteady.size() == 1 ? "its" : "their"));
     }
     return sentences;
 }

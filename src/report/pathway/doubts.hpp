@@ -7,10 +7,14 @@
 
 namespace pathsweep::report {
 
+/// A stage is firm from here: in further fits, three in four of its events stay together.
+inline constexpr double kFirm = 0.75;
+
+[[nodiscard]] inline bool is_unsteady(const Stage& stage) {
+    return stage.firmness.value_or(1) < kFirm;
+}
+
 /// Reasons not to trust the result, as sentences for the page and the terminal.
 [[nodiscard]] std::vector<std::string> doubts(const Summary& summary);
-
-/// Whether another fit tells the same story as the reported one.
-[[nodiscard]] bool agrees(const Agreement& check);
 
 }  // namespace pathsweep::report

@@ -1,90 +1,358 @@
+// The pathway's figure. Graphviz places the boxes and routes the arrows, and they are drawn here.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <utility>
 
+#include "report/output/cells.hpp"
 #include "report/output/graphviz.hpp"
-#include "report/output/palette.hpp"
-#include "report/output/text.hpp"
+#include "report/pathway/doubts.hpp"
 #include "report/pathway/figures.hpp"
-#include "report/pathway/selection.hpp"
 
 namespace pathsweep::report {
 namespace {
 
-constexpr std::size_t kLettersInLine = 32;
-/// In a figure of more stages than this, a stage goes by its first code alone.
-constexpr std::size_t kRoomForNames = 9;
+constexpr double kLine = 15;
+constexpr double kPadding = 6;
+constexpr double kBadgeWidth = 24;
+constexpr double kShareWidth = 38;
+constexpr double kTimeWidth = 72;
+constexpr double kMargin = 8;
+constexpr double kLeastFigureWidth = 560;
+constexpr Point kTerminal{132, 26};
+constexpr std::size_t kMostListedMembers = 6;
+/// With more stages than this, boxes are narrow and leave the codes' times to the page.
+constexpr std::size_t kRoomyStages = 12;
+constexpr std::string_view kGrey = "#8793a1";
+
+/// A line of text in a stage's box.
+struct Line {
+    std::string text;
+    std::string share;
+    std::string time;
+    Lettering look;
+    int badge = -1;  ///< the stage whose number starts it
+};
 
 std::string node_id(int stage) {
     if (stage == kStart) return "start";
     return stage == kEnd ? "end" : fmt::format("stage{}", stage + 1);
 }
 
-std::string stage_node(int index, const Stage& stage, bool brief) {
-    std::string name;
-    for (const std::string& code : stage.name) {
-        std::string_view indent;
-        for (const std::string& line : wrap(code, kLettersInLine)) {
-            name += fmt::format(R"({}{}<br align="left"/>)", indent, escape_label(line));
-            indent = "    ";
-        }
-        if (brief) break;
-    }
-    const auto [fill, ink] = swatch(index);
-    return fmt::format(
-        R"(  {} [tooltip="Stage {}" label=<<table border="1" color="{}" bgcolor="white" )"
-        R"(cellborder="0" cellspacing="0" cellpadding="4"><tr>)"
-        R"(<td rowspan="2" width="26" bgcolor="{}"><font color="{}"><b>{}</b></font></td>)"
-        R"(<td align="left" width="130">{}</td></tr><tr><td align="left">)"
-        R"(<font point-size="10" color="{}">{}</font></td></tr></table>>];)"
-        "\n",
-        node_id(index), index + 1, kFaintInk, fill, ink, index + 1, name, kFaintInk,
-        counted(*stage.patients, "patient"));
-}
+std::string edge_id(const Move& move) { return node_id(move.from) + "_" + node_id(move.to); }
 
-std::string arrow(const Move& move, const Summary& summary) {
-    std::string label = counted(move.patients, "patient");
-    if (move.median_gap) label += "<br/>" + format_gap(move.median_gap->time, summary.time_scale);
-    const double share = std::min(1.0, static_cast<double>(move.patients) / *summary.patients);
-    const double width = 1 + std::round(8 * share) / 2;
-    std::string look;
-    if (move.weight) {
-        look = fmt::format(R"(color="{0}" fontcolor="{0}" penwidth={1} weight=4)", kInk, width);
-    } else if (move.from == kStart || move.to == kEnd) {
-        look = fmt::format("penwidth={}", (1 + width) / 2);
-    } else {
-        look = "style=dashed";
-    }
-    // Stages are numbered in their usual order, and a return should not overturn it.
-    const bool returns = !move.weight && move.to >= 0 && move.to < move.from;
-    return fmt::format(
-        R"(  {} -> {} [{} label=<<table border="0" cellpadding="4"><tr><td>{}</td></tr></table>>{}];)"
-        "\n",
-        node_id(returns ? move.to : move.from), node_id(returns ? move.from : move.to), look, label,
-        returns ? " dir=back" : "");
-}
+class Drawing {
+public:
+    Drawing(const Summary& summary, const Detail& detail)
+        : summary_(summary),
+          detail_(detail),
+          members_(members_at(summary, detail.level)),
+          is_roomy_(members_.size() - std::ranges::count(members_, Step()) <= kRoomyStages),
+          with_times_(is_roomy_ && detail.level == 0 && summary.time_scale != TimeScale::none) {}
 
-}  // namespace
-
-std::string pathway_dot(const Summary& summary) {
-    std::string dot = fmt::format(
-        R"(digraph pathway {{
-  graph [bgcolor="white" nodesep=0.3 ranksep=0.25 pad=0.1];
-  node [shape=plain fontname="Helvetica" fontsize=11 fontcolor="{0}"];
-  edge [fontname="Helvetica" fontsize=10 fontcolor="{1}" color="#9aa5b1" arrowsize=0.7];
-  start [label="Start of record" shape=box style="rounded,filled" color="{2}" height=0.35];
-  end [label="End of record" shape=box style="rounded,filled" color="{2}" height=0.35];
+    [[nodiscard]] std::string dot(const std::vector<std::vector<Move>>& arrows) const {
+        // The limits on its iterations keep dot from taking seconds over a crowded figure.
+        std::string text = fmt::format(
+            R"(digraph pathway {{
+  graph [nodesep=0.22 ranksep=0.22 nslimit=4 mclimit=0.5];
+  node [shape=box fixedsize=true fontname="Helvetica" fontsize=11];
+  edge [fontname="Helvetica" fontsize=11 arrowsize=0.8];
+  start [label="First event" width={0:.2f} height={1:.2f}];
+  end [label="No further event" width={0:.2f} height={1:.2f}];
   {{rank=source; start}}
   {{rank=sink; end}}
 )",
-        kInk, kFaintInk, kNeutral);
-    const std::vector<int> stages = drawn_stages(summary);
-    for (const int stage : stages) {
-        dot += stage_node(stage, summary.stages[stage], stages.size() > kRoomForNames);
+            kTerminal.x / 72, kTerminal.y / 72);
+        for (int stage = 0; stage < std::ssize(members_); ++stage) {
+            if (members_[stage].empty()) continue;
+            const std::vector<Line> lines = lines_of(stage, summary_.populations.front());
+            std::string label;
+            for (const Line& line : lines)
+                label += escape_label(line.text + " " + line.share) + "\\l";
+            const Point size = size_of(stage);
+            text += fmt::format("  {} [width={:.2f} height={:.2f} label=\"{}\"];\n", node_id(stage),
+                                size.x / 72, size.y / 72, label);
+        }
+        std::map<std::string, std::string> edges;
+        for (const std::vector<Move>& moves : arrows) {
+            for (const Move& move : moves) edges.try_emplace(edge_id(move), edge_statement(move));
+        }
+        for (const auto& [id, statement] : edges) text += statement;
+        return text + "}\n";
     }
-    for (const Move& move : drawn_moves(summary)) dot += arrow(move, summary);
-    return dot + "}\n";
+
+    [[nodiscard]] std::string svg(const Layout& layout, const Population& population,
+                                  const std::vector<Move>& arrows) const {
+        const double width = std::max(layout.size.x + 2 * kMargin, kLeastFigureWidth);
+        const Point origin{(width - layout.size.x) / 2, 30};
+        const auto place = [&](Point at) { return Point{origin.x + at.x, origin.y + at.y}; };
+        Canvas canvas;
+        canvas.label(kMargin, 12,
+                     fmt::format("{}: {}", title_of(population), with_commas(population.patients)),
+                     {.size = 13, .is_bold = true});
+        for (const Move& move : arrows) {
+            Layout::Arrow arrow = layout.arrows.at(edge_id(move));
+            for (Point& point : arrow.curve) point = place(point);
+            draw_arrow(canvas, {arrow.curve, place(arrow.tip), place(arrow.label)}, move,
+                       population);
+        }
+        for (const auto& [stage, words] :
+             {std::pair{kStart, "First event"}, {kEnd, "No further event"}}) {
+            const Point centre = place(layout.centres.at(node_id(stage)));
+            canvas.tile(
+                {centre.x - kTerminal.x / 2, centre.y - kTerminal.y / 2, kTerminal.x, kTerminal.y},
+                {kNeutral, kInk}, words);
+        }
+        for (int stage = 0; stage < std::ssize(members_); ++stage) {
+            if (members_[stage].empty()) continue;
+            draw_box(canvas, place(layout.centres.at(node_id(stage))), stage, population);
+        }
+        double y = origin.y + layout.size.y + 14;
+        for (const std::string& note : notes(population, arrows)) {
+            y = canvas.note(kMargin, y, std::min(width - 2 * kMargin, 900.0), note);
+        }
+        return canvas.svg(width, y + 2, "The pathway: " + title_of(population));
+    }
+
+private:
+    [[nodiscard]] double text_room() const { return is_roomy_ ? 210 : 130; }
+
+    static void add_wrapped(std::vector<Line>& lines, Line line, std::size_t letters, double room) {
+        const std::string whole = shorten(line.text, letters);
+        for (std::string& text :
+             wrap_to_width(whole, room, line.look.size * (line.look.is_bold ? 1.1 : 1))) {
+            lines.push_back(line);
+            lines.back().text = std::move(text);
+            line = {.look = line.look};
+        }
+    }
+
+    void add_codes(std::vector<Line>& lines, int number, const Population& population) const {
+        const Stage& stage = summary_.stages[number];
+        const Lettering bold{.is_bold = true};
+        if (!stage.label.empty() || stage.typical.empty()) {
+            add_wrapped(lines, {.text = stage.full_name(), .look = bold}, 100, text_room());
+        } else if (stage.is_mixed()) {
+            lines.push_back({.text = "Mixed", .look = bold});
+        }
+        if (stage.typical.size() == 1 && stage.typical.front().text == stage.label) return;
+        for (const CodeShare& overall : stage.typical) {
+            const CodeShare& code =
+                *std::ranges::find(population.typical[number], overall.text, &CodeShare::text);
+            Line line{.text = code.text, .share = code.patients ? percent(code.share) : "few"};
+            if (with_times_ && code.median_time) {
+                line.time = "at " + format_gap(code.median_time->time, summary_.time_scale);
+            }
+            add_wrapped(lines, line, is_roomy_ ? 72 : 44, text_room());
+        }
+    }
+
+    [[nodiscard]] std::vector<Line> lines_of(int stage, const Population& population) const {
+        std::vector<Line> lines;
+        const Step& members = members_[stage];
+        if (detail_.level == 0) add_codes(lines, stage, population);
+        for (std::size_t at = 0; detail_.level > 0 && at < members.size(); ++at) {
+            if (at == kMostListedMembers) {
+                lines.push_back({.text = "and " + counted(members.size() - at, "more stage")});
+                break;
+            }
+            add_wrapped(lines,
+                        {.text = summary_.stages[members[at]].short_name(24), .badge = members[at]},
+                        200, 280);
+        }
+        const Count patients = population.traffic[detail_.level].visitors[stage];
+        std::string footer = patients ? fmt::format("{} ({})", counted(*patients, "patient"),
+                                                    percent(1.0 * *patients / population.patients))
+                                      : summary_.edition.too_few + " patients";
+        const Lettering faint{.ink = kFaintInk, .size = 11};
+        const std::optional<double> firmness = summary_.stages[members.front()].firmness;
+        if (detail_.level == 0 && firmness) {
+            const std::string words = "firmness " + percent(*firmness);
+            if (!is_roomy_) lines.push_back({.text = std::exchange(footer, words), .look = faint});
+            if (is_roomy_) footer += ", " + words;
+        }
+        lines.push_back({.text = footer, .look = faint});
+        return lines;
+    }
+
+    /// Large enough for any population.
+    [[nodiscard]] Point size_of(int stage) const {
+        const std::vector<Line> lines = lines_of(stage, summary_.populations.front());
+        double width =
+            text_width(summary_.edition.too_few + " patients, firmness 100%", is_roomy_ ? 11 : 8);
+        for (const Line& line : lines) {
+            const double figures =
+                line.share.empty() ? 0 : kShareWidth + (with_times_ ? kTimeWidth : 0);
+            width = std::max(
+                width,
+                text_width(line.text, line.look.size * (line.look.is_bold ? 1.1 : 1)) + figures);
+        }
+        return {kBadgeWidth + width + 2 * kPadding + 4, kLine * lines.size() + 2 * kPadding};
+    }
+
+    void draw_box(Canvas& canvas, Point centre, int stage, const Population& population) const {
+        const Point size = size_of(stage);
+        const Box box{centre.x - size.x / 2, centre.y - size.y / 2, size.x, size.y};
+        const Step& members = members_[stage];
+        canvas.begin_part(members.size() == 1 ? fmt::format("Stage {}: {}", members[0] + 1,
+                                                            summary_.stages[members[0]].full_name())
+                                              : "Stages " + numbers_of(members),
+                          stage_ids(members));
+        canvas.box(box, "#ffffff", "none");
+        if (detail_.level == 0) {
+            canvas.tile({box.x, box.y, kBadgeWidth, box.height}, swatch(stage),
+                        std::to_string(stage + 1));
+        }
+        canvas.line(fmt::format("M{:.1f} {:.1f}h{:.1f}v{:.1f}h{:.1f}z", box.x, box.y, box.width,
+                                box.height, -box.width),
+                    kFaintInk, 1, detail_.level == 0 && is_unsteady(summary_.stages[stage]));
+        const double right = box.x + box.width - kPadding;
+        double y = box.y + kPadding + kLine / 2;
+        for (const Line& line : lines_of(stage, population)) {
+            if (line.badge >= 0) {
+                canvas.box({box.x + 4, y - 7, kBadgeWidth - 2, 14}, swatch(line.badge).fill);
+                canvas.label(box.x + 3 + kBadgeWidth / 2, y, std::to_string(line.badge + 1),
+                             {"middle", swatch(line.badge).ink, 11});
+            }
+            canvas.label(box.x + kBadgeWidth + kPadding, y, line.text, line.look);
+            if (!line.share.empty()) {
+                canvas.label(right - (with_times_ ? kTimeWidth : 0), y, line.share,
+                             {.anchor = "end", .is_bold = true});
+            }
+            if (!line.time.empty()) canvas.label(right, y, line.time, {"end", kFaintInk, 11});
+            y += kLine;
+        }
+        canvas.end_part();
+    }
+
+    [[nodiscard]] std::vector<std::string> label_of(const Move& move) const {
+        std::vector<std::string> lines{
+            fmt::format("{} ({})", with_commas(move.patients), percent(move.share))};
+        if (move.median_gap)
+            lines.push_back("gap " + format_gap(move.median_gap->time, summary_.time_scale));
+        return lines;
+    }
+
+    [[nodiscard]] bool is_edge(const Move& move) const {
+        const auto ends = [](const Move& one) { return std::pair(one.from, one.to); };
+        const auto found = std::ranges::lower_bound(summary_.moves, ends(move), {}, ends);
+        return detail_.level == 0 && found != summary_.moves.end() && ends(*found) == ends(move) &&
+               found->weight;
+    }
+
+    [[nodiscard]] std::string edge_statement(const Move& move) const {
+        std::string label;
+        for (const std::string& line : label_of(move)) {
+            label += fmt::format("{}  {}  ", label.empty() ? "" : "\\n", line);
+        }
+        // Stages are numbered in their usual order, and a return should not overturn it.
+        const bool returns = move.to >= 0 && move.to < move.from;
+        return fmt::format("  {} -> {} [id={} label=\"{}\" weight={}{}];\n",
+                           node_id(returns ? move.to : move.from),
+                           node_id(returns ? move.from : move.to), edge_id(move), label,
+                           is_edge(move) ? 4 : 1, returns ? " dir=back" : "");
+    }
+
+    void draw_arrow(Canvas& canvas, const Layout::Arrow& arrow, const Move& move,
+                    const Population& population) const {
+        const bool is_inner = move.from != kStart && move.to != kEnd;
+        const bool is_dark = detail_.level == 0 ? is_edge(move) : is_inner;
+        const double width = 1 + 3.5 * std::min(1.0, 1.0 * move.patients / population.patients);
+        std::string curve;
+        for (std::size_t at = 0; at < arrow.curve.size(); ++at) {
+            curve += fmt::format("{}{:.0f} {:.0f}", at > 1 ? ' ' : "MC"[at], arrow.curve[at].x,
+                                 arrow.curve[at].y);
+        }
+        const Point base = arrow.curve.back();
+        const Point along{arrow.tip.x - base.x, arrow.tip.y - base.y};
+        const double spread = (3 + width / 2) / std::max(std::hypot(along.x, along.y), 1.0);
+        const auto name = [&](int stage) {
+            if (stage < 0)
+                return std::string(stage == kStart ? "the first event" : "no further event");
+            return "stage " + numbers_of(members_[stage]);
+        };
+        canvas.begin_part(fmt::format("From {} to {}", name(move.from), name(move.to)),
+                          arrow_id(population, detail_.level, move));
+        canvas.line(curve, is_dark ? kInk : kGrey, width);
+        canvas.area(fmt::format("M{:.1f} {:.1f}L{:.1f} {:.1f} {:.1f} {:.1f}z", arrow.tip.x,
+                                arrow.tip.y, base.x - spread * along.y, base.y + spread * along.x,
+                                base.x + spread * along.y, base.y - spread * along.x),
+                    is_dark ? kInk : kGrey, 1);
+        const std::vector<std::string> lines = label_of(move);
+        for (std::size_t at = 0; at < lines.size(); ++at) {
+            canvas.label(arrow.label.x, arrow.label.y + 12.5 * (at - (lines.size() - 1) / 2.0),
+                         lines[at], {"middle", is_dark && at == 0 ? kInk : kFaintInk, 11});
+        }
+        canvas.end_part();
+    }
+
+    [[nodiscard]] std::vector<std::string> notes(const Population& population,
+                                                 const std::vector<Move>& arrows) const {
+        const bool is_timed = summary_.time_scale != TimeScale::none;
+        const bool lists_codes = std::ranges::any_of(summary_.stages, [](const Stage& stage) {
+            return !stage.typical.empty() && stage.typical.front().text != stage.label;
+        });
+        std::string boxes = "Box: a stage, with the patients who are ever in it.";
+        if (detail_.level > 0)
+            boxes = "Box: joined stages, with the patients who are ever in any of them." +
+                    note_on_names(summary_);
+        if (detail_.level == 0 && lists_codes) {
+            boxes += " Beside a code: the share of those patients who have it there";
+            boxes +=
+                with_times_ ? ", and the median time from their first event until they do." : ".";
+        }
+        if (detail_.level == 0 && !summary_.checks.empty()) {
+            boxes += fmt::format(
+                " Firmness is how much of a stage comes back when the stages are found again; "
+                "under {} the box is dashed.",
+                percent(kFirm));
+        }
+        std::string moves =
+            "Arrow: the patients who go straight from one box to the other at least once, and "
+            "their share of the box they leave. "
+            "A patient can take several arrows from one box.";
+        if (is_timed)
+            moves +=
+                " The gap is the median time from the last event in the one to the first in the "
+                "other, whichever codes those are";
+        if (is_timed)
+            moves += summary_.time_scale == TimeScale::number ? ", in the file’s own unit." : ".";
+        if (detail_.level == 0 &&
+            std::ranges::any_of(arrows, [&](const Move& move) { return is_edge(move); })) {
+            moves += summary_.edge_rule == graph::Rule::both_way
+                         ? " Dark: moves between stages."
+                         : " Dark: in the whole cohort, made clearly more often than the reverse.";
+        }
+        if (arrows.size() < population.traffic[detail_.level].moves.size() ||
+            !summary_.edition.is_exact) {
+            moves += " Rarer moves are not drawn.";
+        }
+        return {boxes, moves};
+    }
+
+    const Summary& summary_;
+    const Detail& detail_;
+    std::vector<Step> members_;
+    bool is_roomy_;
+    bool with_times_;
+};
+
+}  // namespace
+
+PathwayFigures draw_pathway(const Summary& summary, const Detail& detail,
+                            std::span<const Population* const> populations) {
+    std::vector<std::vector<Move>> arrows;
+    for (const Population* population : populations)
+        arrows.push_back(drawn_moves(summary, *population, detail));
+    const Drawing drawing(summary, detail);
+    PathwayFigures figures{.dot = drawing.dot(arrows)};
+    const Layout layout = lay_out(figures.dot);
+    for (std::size_t at = 0; at < populations.size(); ++at) {
+        figures.svgs.push_back(drawing.svg(layout, *populations[at], arrows[at]));
+    }
+    return figures;
 }
 
 }  // namespace pathsweep::report

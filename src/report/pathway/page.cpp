@@ -3,16 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <nlohmann/json.hpp>
-#include <ranges>
 
 #include "report/output/cells.hpp"
 #include "report/output/page.hpp"
-#include "report/output/palette.hpp"
 #include "report/output/text.hpp"
-#include "report/pathway/doubts.hpp"
-#include "report/pathway/selection.hpp"
+#include "report/pathway/opening.hpp"
+#include "report/pathway/study.hpp"
+#include "report/pathway/views.hpp"
 
 namespace pathsweep::report {
 namespace {
@@ -22,194 +20,165 @@ using nlohmann::json;
 constexpr std::string_view kBody =
 #include "assets/pathway.html.inc"
     ;
-constexpr std::size_t kLettersOfTitle = 160;
-constexpr std::size_t kMostSteps = 30;
 
-json badge(int stage, const Summary& summary) {
-    const std::vector<std::string>& name = summary.stages[stage].name;
-    return {{"number", stage + 1},
-            {"fill", swatch(stage).fill},
-            {"ink", swatch(stage).ink},
-            {"name", summary.stages[stage].full_name()},
-            {"short_name", shorten(name.empty() ? "" : name.front(), 26)}};
-}
+constexpr std::string_view kSequencesBody =
+#include "assets/sequences.html.inc"
+    ;
 
-/// Groups come in the order of their heaviest codes.
-json code_groups(const std::vector<Code>& codes) {
-    json groups = json::array();
-    std::map<std::string, std::size_t> places;
-    const bool grouped =
-        std::ranges::any_of(codes, [](const Code& code) { return !code.group.empty(); });
-    for (const Code& code : codes) {
-        const auto [place, is_new] = places.try_emplace(code.group, groups.size());
-        if (is_new) {
-            const std::string name = grouped && code.group.empty() ? "Other groups" : code.group;
-            groups.push_back({{"name", shorten(name, kLettersOfTitle)}});
+/// Makes the markup that the template places.
+class Pieces {
+public:
+    Pieces(const Summary& summary, const Files& figures, const Tables& tables)
+        : summary_(summary),
+          figures_(figures),
+          tables_(tables),
+          populations_(listed_populations(summary)) {}
+
+    [[nodiscard]] std::string figure(const std::string& name) const {
+        const auto found = figures_.find(name);
+        return found == figures_.end() ? "" : figure_markup(found->second, name + ".svg");
+    }
+
+    [[nodiscard]] std::string table(const std::string& name, std::string_view part = "") const {
+        const auto found = tables_.find(name);
+        return found == tables_.end() ? "" : found->second.html(part);
+    }
+
+    /// Something that differs between the groups: content(population, its place among them).
+    template <class Content>
+    [[nodiscard]] std::string by_group(const Content& content) const {
+        std::string markup;
+        for (std::size_t place = 0; place < populations_.size(); ++place) {
+            const std::string own = content(*populations_[place], place);
+            if (!own.empty())
+                markup += view(fmt::format(R"(data-group="{}")", place), place == 0,
+                               title_of(*populations_[place]), own);
         }
-        groups[place->second]["codes"].push_back(
-            {{"title", shorten(code.title, kLettersOfTitle)},
-             {"code", code.code == code.title ? "" : shorten(code.code, kLettersOfTitle)},
-             {"patients", with_commas(code.patients)},
-             {"share", percent(code.share)},
-             {"bar", std::lround(100 * code.weight / codes.front().weight)}});
+        return markup;
     }
-    return groups;
-}
 
-json stage_cards(const Summary& summary) {
-    json cards = json::array();
-    for (const int index : listed_stages(summary)) {
-        const Stage& stage = summary.stages[index];
-        json card = badge(index, summary);
-        card["patients"] = count_text(stage.patients);
-        card["events"] = count_text(stage.events);
-        card["entropy"] = fmt::format("{:.1f}", stage.entropy);
-        card["certainty"] = stage.certainty ? percent(*stage.certainty) : "";
-        card["groups"] = code_groups(stage.codes);
-        cards.push_back(std::move(card));
+    [[nodiscard]] std::string figure_by_group(std::string_view name) const {
+        return by_group([&](const Population&, std::size_t place) {
+            return figure(figure_name(name, "", place));
+        });
     }
-    return cards;
-}
 
-json edge_rows(const Summary& summary) {
-    json rows = json::array();
-    for (const Move& move : listed_edges(summary)) {
-        rows.push_back(
-            {{"from", badge(move.from, summary)},
-             {"to", badge(move.to, summary)},
-             {"patients", with_commas(move.patients)},
-             {"gap", move.median_gap ? format_gap(move.median_gap->time, summary.time_scale) : ""},
-             {"stability", percent(move.stability)},
-             {"weight", fmt::format("{:.2f}", *move.weight)}});
+    [[nodiscard]] std::string table_by_group(const std::string& name) const {
+        return by_group([&](const Population& population, std::size_t) {
+            return table(name, population.name);
+        });
     }
-    return rows;
-}
 
-json level_rows(const Summary& summary) {
-    const std::vector<int> listed = listed_stages(summary);
-    json rows = json::array();
-    for (const Level& level : summary.levels) {
-        json groups = json::array();
-        std::map<int, std::size_t> places;
-        for (const int stage : listed) {
-            if (level.groups.empty()) break;
-            groups[places.try_emplace(level.groups[stage], places.size()).first->second].push_back(
-                badge(stage, summary));
+    [[nodiscard]] std::string pathways(const std::vector<Detail>& details) const {
+        return by_group([&](const Population&, std::size_t place) {
+            std::string markup;
+            for (const Detail& detail : details) {
+                markup += view(fmt::format(R"(data-detail="{}")", detail.name), detail.name.empty(),
+                               detail.title, figure(figure_name("pathway", detail.name, place)));
+            }
+            return markup;
+        });
+    }
+
+    [[nodiscard]] std::string arrows(const std::vector<Detail>& details) const {
+        return by_group([&](const Population& population, std::size_t) {
+            std::string markup;
+            for (const Detail& detail : details) {
+                if (detail.with_rare_moves) continue;
+                markup +=
+                    view(fmt::format(R"(data-level="{}")", detail.level), detail.level == 0,
+                         detail.title, table("arrows", arrows_part(population, detail.level)));
+            }
+            return markup;
+        });
+    }
+
+    [[nodiscard]] std::string stage_cards() const {
+        std::string markup;
+        for (const int number : listed_stages(summary_)) {
+            const Stage& stage = summary_.stages[number];
+            const std::string part = std::to_string(number + 1);
+            markup += fmt::format(
+                R"(<section id="stage-{}"><h3>{}{}</h3><p class="caption">In the whole cohort: {} with {}.{}{}</p>{}{}</section>)"
+                "\n",
+                part, badge(number), escape_markup(stage.full_name()),
+                counted(*stage.patients, "patient"), counted(stage.events.value_or(0), "event"),
+                stage.firmness ? " Firmness " + percent(*stage.firmness) + "." : "",
+                escape_markup(describe_times(summary_, number)), table("codes", part),
+                table("values", part));
         }
-        const double largest = std::ranges::max(summary.levels, {}, &Level::gain).gain;
-        rows.push_back({{"stages", rows.size() + 1},
-                        {"bar", level.gain > 0 ? std::lround(100 * level.gain / largest) : -1},
-                        {"supported", level.supported},
-                        {"chosen", level.chosen},
-                        {"groups", groups}});
+        return markup;
     }
-    return rows;
-}
 
-json check_rows(const Summary& summary) {
-    json rows = json::array();
-    for (const Agreement& check : summary.checks) {
-        rows.push_back({{"stages", counted(check.stages, "stage")},
-                        {"ami", fmt::format("{:.2f}", std::max(check.ami, 0.0))},
-                        {"agrees", agrees(check)}});
+private:
+    /// Without scripts, the views that are not shown at first can be unfolded in place.
+    static std::string view(std::string_view choice, bool is_first, std::string_view title,
+                            std::string_view content) {
+        if (is_first) return fmt::format("<div {}>{}</div>\n", choice, content);
+        return fmt::format("<details {}><summary>{}</summary>{}</details>\n", choice,
+                           escape_markup(title), content);
     }
-    return rows;
-}
 
-json undrawn_stages(const Summary& summary) {
-    const std::vector<int> drawn = drawn_stages(summary);
-    json badges = json::array();
-    for (const int stage : listed_stages(summary)) {
-        if (!std::ranges::binary_search(drawn, stage)) badges.push_back(badge(stage, summary));
-    }
-    return badges;
-}
-
-json path_rows(const Summary& summary) {
-    json rows = json::array();
-    const auto add = [&](const Path& path, std::size_t patients) {
-        json steps = json::array();
-        for (const std::vector<int>& step : path | std::views::take(kMostSteps)) {
-            json& together = steps.emplace_back();
-            for (const int stage : step) together.push_back(badge(stage, summary));
-        }
-        rows.push_back(
-            {{"steps", steps},
-             {"more",
-              path.size() > kMostSteps ? counted(path.size() - kMostSteps, "more step") : ""},
-             {"patients", with_commas(patients)},
-             {"share", percent(static_cast<double>(patients) / *summary.patients)}});
-    };
-    for (const auto& [path, patients] : summary.paths) add(path, patients);
-    if (!rows.empty() && summary.on_other_paths.value_or(0) > 0) add({}, *summary.on_other_paths);
-    return rows;
-}
-
-json quality_rows(const Summary& summary) {
-    const publish::DataQuality& quality = summary.quality;
-    const std::string few = fmt::format("of {} patients, or none", summary.edition.too_few);
-    const auto share_of_events = [&](const publish::Count& events) {
-        if (events.value_or(0) == 0) return events ? "0" : few;
-        // Both are sums of rounded counts, and the part can come out the larger.
-        const std::size_t part = std::min(*events, summary.events);
-        return fmt::format("{} ({})", with_commas(part),
-                           percent(1.0 * part / std::max<std::size_t>(summary.events, 1)));
-    };
-    json rows = json::array();
-    const auto add = [&](const std::string& name, const std::string& value) {
-        rows.push_back({{"name", name}, {"value", value}});
-    };
-    add("Patients", with_commas(*summary.patients));
-    add("Events", with_commas(summary.events));
-    add(summary.edition.is_exact ? "Different codes" : "Different codes, less the rare ones",
-        with_commas(quality.codes));
-    if (!quality.years.empty()) add("Years", quality.years);
-    add("Events at the same time as another of the patient’s",
-        share_of_events(quality.tied_events));
-    add("Exact duplicates (kept)", share_of_events(quality.duplicates));
-    for (const auto& [variable, events] : quality.missing) {
-        add("Events without " + variable, share_of_events(events));
-    }
-    if (quality.rejected.empty()) add("Rows left out", "0");
-    for (const auto& [reason, events] : quality.rejected)
-        add("Rows left out: " + reason, count_text(events));
-    return rows;
-}
+    const Summary& summary_;
+    const Files& figures_;
+    const Tables& tables_;
+    std::vector<const Population*> populations_;
+};
 
 }  // namespace
 
-std::string pathway_page(const Summary& summary, const Provenance& provenance,
-                         const std::map<std::string, std::string>& figures) {
+std::string pathway_page(const Summary& summary, const Provenance& provenance, const Files& figures,
+                         const Tables& tables) {
     json data = common_data(summary.edition, summary.attrition, provenance);
     data["title"] = "Pathway in " + provenance.input;
-    data["shown"] = summary.patients.has_value();
-    if (!summary.patients) return render_page(kBody, data, figures);
+    data["shown"] = data["is_interactive"] = summary.patients.has_value();
+    if (!summary.patients) return render_page(kBody, data, {});
 
+    const std::vector<Detail> details = list_details(summary);
+    for (const Detail& detail : details) {
+        data["details"].push_back(
+            {{"name", detail.name}, {"title", detail.title}, {"level", detail.level}});
+    }
+    for (const Population* population : listed_populations(summary))
+        data["groups"].push_back(title_of(*population));
     const std::size_t described = std::ranges::count_if(summary.stages, &Stage::is_described);
-    data["patients"] = counted(*summary.patients, "patient");
-    data["events"] = counted(summary.events, "event");
-    data["stage_count"] = counted(summary.stages.size(), "stage");
+    data["unlisted_groups"] = summary.populations.size() - data["groups"].size();
+    data["listed_stages"] = listed_stages(summary).size();
     data["small_stages"] = summary.stages.size() - described;
     data["unlisted_stages"] = described - listed_stages(summary).size();
     data["method"] = provenance.method;
     data["notes"] = summary.notes;
     data["reading_notes"] = summary.quality.notes;
     data["timed"] = summary.time_scale != TimeScale::none;
-    data["dated"] = summary.time_scale == TimeScale::seconds;
     data["both_way"] = summary.edge_rule == graph::Rule::both_way;
     data["by_evidence"] = summary.edge_rule == graph::Rule::evidence;
-    data["doubts"] = doubts(summary);
-    data["levels"] = level_rows(summary);
-    data["checks"] = check_rows(summary);
     data["tied"] = 10 * summary.quality.tied_events.value_or(0) >= summary.events;
-    data["stages"] = stage_cards(summary);
-    data["edges"] = edge_rows(summary);
-    data["all_edges"] = std::ranges::count_if(
-        summary.moves, [](const Move& move) { return move.weight.has_value(); });
-    data["undrawn"] = undrawn_stages(summary);
-    data["paths"] = path_rows(summary);
-    data["quality"] = quality_rows(summary);
-    return render_page(kBody, std::move(data), figures);
+    data["by"] = summary.study.by;
+    data["pathway_test"] = describe_test(summary, "pathways");
+    data["outcome_test"] = describe_test(summary, "outcome");
+
+    const Pieces pieces(summary, figures, tables);
+    Files markup{{"opening", opening(summary, provenance)},
+                 {"pathway", pieces.pathways(details)},
+                 {"arrows_table", pieces.arrows(details)},
+                 {"stage_cards", pieces.stage_cards()}};
+    for (const char* name : {"sankey", "sunburst", "lines", "times"})
+        markup[name] = pieces.figure_by_group(name);
+    for (const char* name : {"matrix", "timeline", "attrition", "groups", "risks"})
+        markup[name] = pieces.figure(name);
+    for (const std::string name : {"routes", "paths", "lines", "times"})
+        markup[name + "_table"] = pieces.table_by_group(name);
+    for (const std::string name : {"stages", "levels", "checks", "quality", "settings", "between",
+                                   "baseline", "comparison", "outcomes", "tests"}) {
+        markup[name + "_table"] = pieces.table(name);
+    }
+    return render_page(kBody, std::move(data), markup);
+}
+
+std::string sequences_page(const Files& figures) {
+    Files markup;
+    for (const auto& [name, svg] : figures) markup[name] = figure_markup(svg, name + ".svg");
+    return render_page(kSequencesBody, {{"title", "Single patients"}}, markup);
 }
 
 }  // namespace pathsweep::report

@@ -1,15 +1,18 @@
 #pragma once
 
-#include <map>
 #include <string>
 
 #include "pathsweep/report/report.hpp"
-#include "report/pathway/summary.hpp"
+#include "report/output/editions.hpp"
+#include "report/pathway/tables.hpp"
 
 namespace pathsweep::report {
 
-/// `figures` holds the SVG of "pathway", "matrix" and "timeline", unless the cohort is too small.
+/// `figures` are by their files' names, less ".svg".
 [[nodiscard]] std::string pathway_page(const Summary& summary, const Provenance& provenance,
-                                       const std::map<std::string, std::string>& figures);
+                                       const Files& figures, const Tables& tables);
+
+/// The page of what draw_sequences gave.
+[[nodiscard]] std::string sequences_page(const Files& figures);
 
 }  // namespace pathsweep::report

@@ -3,47 +3,79 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "report/output/attrition.hpp"
 #include "report/output/editions.hpp"
-#include "report/output/graphviz.hpp"
 #include "report/output/text.hpp"
 #include "report/pathway/doubts.hpp"
 #include "report/pathway/figures.hpp"
 #include "report/pathway/page.hpp"
-#include "report/pathway/selection.hpp"
+#include "report/pathway/study.hpp"
 #include "report/pathway/tables.hpp"
 
 namespace pathsweep::report {
 namespace {
 
 constexpr std::size_t kMostPrintedEdges = 20;
+constexpr std::array kFiguresByGroup{
+    std::pair{"sankey", &sankey_svg}, std::pair{"sunburst", &sunburst_svg},
+    std::pair{"times", &times_svg}, std::pair{"lines", &lines_svg}};
+
+Files draw_figures(const Summary& summary, Files& files) {
+    Files figures{{"matrix", matrix_svg(summary)},
+                  {"timeline", timeline_svg(summary)},
+                  {"attrition", attrition_svg(summary.attrition)},
+                  {"groups", groups_svg(summary)},
+                  {"risks", risks_svg(summary)}};
+    const std::vector<const Population*> populations = listed_populations(summary);
+    for (const Detail& detail : list_details(summary)) {
+        PathwayFigures drawn = draw_pathway(summary, detail, populations);
+        if (detail.name.empty()) files["pathway.dot"] = std::move(drawn.dot);
+        for (std::size_t place = 0; place < populations.size(); ++place) {
+            figures[figure_name("pathway", detail.name, place)] = std::move(drawn.svgs[place]);
+        }
+    }
+    for (std::size_t place = 0; place < populations.size(); ++place) {
+        for (const auto& [name, draw] : kFiguresByGroup)
+            figures[figure_name(name, "", place)] = draw(summary, *populations[place]);
+    }
+    std::erase_if(figures, [](const auto& figure) { return figure.second.empty(); });
+    return figures;
+}
 
 Files render(const Summary& summary, const Provenance& provenance) {
-    Files files{{"stages.csv", stages_csv(summary)},
-                {"edges.csv", edges_csv(summary)},
-                {"attrition.csv", attrition_csv(summary.attrition)}};
+    Files files{{"attrition.csv", attrition_csv(summary.attrition)}};
+    Tables tables{{"stages", stages_table(summary)}, {"edges", edges_table(summary)}};
     Files figures;
     if (summary.patients) {
-        files["moves.csv"] = moves_csv(summary);
-        files["codes.csv"] = codes_csv(summary);
-        files["pathway.dot"] = pathway_dot(summary);
-        figures = {{"pathway", draw_graph(files["pathway.dot"])},
-                   {"matrix", matrix_svg(summary)},
-                   {"timeline", timeline_svg(summary)}};
+        tables.merge(pathway_tables(summary, provenance));
+        figures = draw_figures(summary, files);
     }
+    for (const auto& [name, table] : tables) files[table.file] = table.csv();
     for (const auto& [name, svg] : figures) files[name + ".svg"] = svg;
-    files["report.html"] = pathway_page(summary, provenance, figures);
+    tables.merge(study_tables(summary));
+    files["report.html"] = pathway_page(summary, provenance, figures, tables);
     return files;
 }
 
 }  // namespace
 
 std::vector<std::string> pathway_files() {
-    return in_both_editions(
-        {"report.html", "stages.csv", "edges.csv", "moves.csv", "codes.csv", "attrition.csv",
-         "pathway.dot", "pathway.svg", "matrix.svg", "timeline.svg"},
-        {"labels.csv", "row_digests.csv"});
+    std::vector<std::string> files{"report.html",  "stages.csv",    "edges.csv",   "moves.csv",
+                                   "codes.csv",    "attrition.csv", "arrows.csv",  "routes.csv",
+                                   "steps.csv",    "timeline.csv",  "levels.csv",  "checks.csv",
+                                   "quality.csv",  "settings.csv",  "pathway.dot", "matrix.svg",
+                                   "timeline.svg", "attrition.svg", "groups.svg",  "risks.svg"};
+    for (std::size_t place = 0; place <= kMostGroups; ++place) {
+        for (const std::string& detail : detail_names())
+            files.push_back(figure_name("pathway", detail, place) + ".svg");
+        for (const auto& [name, draw] : kFiguresByGroup)
+            files.push_back(figure_name(name, "", place) + ".svg");
+    }
+    return in_both_editions(files, {"labels.csv", "row_digests.csv", "patients.html",
+                                    "sequences.svg", "timelines.svg"});
 }
 
 void write(OutputFolder& folder, const publish::Publication<Summary>& publication,
@@ -73,7 +105,7 @@ std::string describe(const Summary& summary) {
     for (const int index : listed) {
         const Stage& stage = summary.stages[index];
         text += fmt::format("{:>5}  {:>14}  {}\n", index + 1, with_commas(*stage.patients),
-                            shorten(printable(stage.full_name()), 76));
+                            printable(stage.short_name(30, false)));
     }
     const auto small = std::ranges::count(summary.stages, false, &Stage::is_described);
     if (small > 0) {

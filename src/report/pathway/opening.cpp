@@ -1,0 +1,134 @@
+#include "report/pathway/opening.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+#include <ranges>
+
+#include "report/output/text.hpp"
+#include "report/pathway/doubts.hpp"
+#include "report/pathway/tables.hpp"
+
+namespace pathsweep::report {
+namespace {
+
+constexpr std::size_t kMostRoutes = 3;
+constexpr std::size_t kMostRules = 4;
+
+std::string who(const Summary& summary) {
+    std::string text =
+        fmt::format("These are the records of <b>{}</b>, with {}",
+                    counted(*summary.patients, "patient"), counted(summary.events, "event"));
+    if (!summary.quality.years.empty()) text += " dated " + escape_markup(summary.quality.years);
+    text += ".";
+    const std::vector<publish::AttritionRow>& rows = summary.attrition.rows;
+    if (rows.size() > 1 && rows.front().patients) {
+        text += fmt::format(" Of {} in the records, they are those",
+                            with_commas(*rows.front().patients));
+        for (std::size_t at = 1; at < std::min(rows.size(), 1 + kMostRules); ++at) {
+            text += (at == 1 ? " " : "; ") + escape_markup(rows[at].kept);
+        }
+        text += rows.size() > 1 + kMostRules ? R"(; <a href="#cohort">and more</a>.)" : ".";
+    }
+    if (const std::optional<Gap>& span = summary.populations.front().median_span) {
+        text +=
+            fmt::format(" The median time from a patient’s first event to their last is {}{}.",
+                        format_gap(span->time, summary.time_scale),
+                        summary.time_scale == TimeScale::number ? ", in the file’s own unit" : "");
+    }
+    return "<p>" + text + "</p>\n";
+}
+
+/// The longest routes that a good share of the patients take. No patient is on two of them.
+std::vector<Route> main_routes(const Population& population) {
+    std::vector<Route> found;
+    for (const double least : {0.1, 0.05, 0.02}) {
+        found.clear();
+        for (const Route& route : population.routes) {
+            if (route.share < least) continue;
+            // Its continuations follow a route directly, so they replace it.
+            if (!found.empty() && found.back().path.size() < route.path.size() &&
+                std::ranges::equal(found.back().path,
+                                   route.path | std::views::take(found.back().path.size()))) {
+                found.pop_back();
+            }
+            found.push_back(route);
+        }
+        if (found.size() >= kMostRoutes) break;
+    }
+    std::ranges::stable_sort(found, std::greater(), &Route::patients);
+    found.resize(std::min(found.size(), kMostRoutes));
+    return found;
+}
+
+std::string routes(const Summary& summary) {
+    const std::vector<Route> found = main_routes(summary.populations.front());
+    if (found.empty())
+        return "<p>The patients’ paths differ from the start: there is no main route.</p>\n";
+    std::string text = "<p>The main routes through the stages of care begin like this:</p>\n<ul>\n";
+    std::vector<int> stages;
+    for (const Route& route : found) {
+        text +=
+            fmt::format("<li><b>{}</b> ({}): {}", escape_markup(percent(route.share)),
+                        counted(route.patients, "patient"), path_cell(summary, route.path).markup);
+        if (route.median_time && route.path.size() > 1) {
+            text += fmt::format(", the last of these a median {} after their first event",
+                                format_gap(route.median_time->time, summary.time_scale));
+        }
+        text += ".";
+        if (route.endings.value_or(0) > 0) {
+            text += route.endings >= route.patients
+                        ? " They enter no further stage."
+                        : fmt::format(" Of them, {} enter no further stage.",
+                                      with_commas(*route.endings));
+        }
+        text += "</li>\n";
+        for (const int stage : route.path | std::views::join) {
+            if (summary.stages[stage].label.empty()) stages.push_back(stage);
+        }
+    }
+    text += "</ul>\n";
+    if (stages.empty()) return text;
+    std::ranges::sort(stages);
+    stages.erase(std::ranges::unique(stages).begin(), stages.end());
+    text +=
+        R"(<p class="caption">Stages are named by their typical codes, each with the share of the stage’s patients who have it there.</p><ul class="key">)";
+    for (const int stage : stages) {
+        text += fmt::format("<li>{}{}</li>", badge(stage),
+                            escape_markup(summary.stages[stage].full_name()));
+    }
+    return text + "</ul>\n";
+}
+
+std::string trust(const Summary& summary, const Provenance& provenance) {
+    std::string text = "<p>";
+    if (provenance.method == "codes") {
+        text += "The stages are the codes themselves, so nothing was fitted.";
+    } else if (summary.checks.empty()) {
+        text +=
+            "The stages were found by a program, and were not found a second time, so how firm "
+            "they are is not known.";
+    } else {
+        const std::size_t described = std::ranges::count_if(summary.stages, &Stage::is_described);
+        const std::size_t firm = described - std::ranges::count_if(summary.stages, is_unsteady);
+        text += fmt::format(
+            "A program found the stages, and then found them again as a check: <b>{} of the {}</b> "
+            "came back much the same.",
+            firm, counted(described, "stage"));
+    }
+    text +=
+        " All this describes what was recorded, not what care should be, or what caused "
+        "what.</p>\n";
+    for (const std::string& doubt : doubts(summary))
+        text += R"(<p class="notice">)" + escape_markup(doubt) + "</p>\n";
+    return text;
+}
+
+}  // namespace
+
+std::string opening(const Summary& summary, const Provenance& provenance) {
+    return who(summary) + routes(summary) + trust(summary, provenance);
+}
+
+}  // namespace pathsweep::report
