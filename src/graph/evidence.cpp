@@ -140,9 +140,12 @@ std::vector<double> shares_kept(std::map<Ends, int>& kept, const Pathway& pathwa
 
 Pathway infer_pathway(const EventLog& events, const Labels& stages, const Options& options) {
     if (options.rule != Rule::evidence) return apply_rule(count_moves(events, stages), options);
-    if (!has_order(events)) return {.stage_count = stage_count(stages)};
     const std::vector once(events.patient_count(), std::array{1.F});
-    return decide(add_up(gather_traffic(events, stages), once)[0], stage_count(stages), options);
+    Pathway pathway =
+        decide(add_up(gather_traffic(events, stages), once)[0], stage_count(stages), options);
+    // This test comes last, since on a few records its shuffles cost far more than all the rest.
+    if (!pathway.edges.empty() && !has_order(events)) pathway.edges.clear();
+    return pathway;
 }
 
 std::vector<double> edge_stability(const EventLog& events, const Labels& stages,

@@ -115,6 +115,19 @@ def measure_tables(store):
         measure(f"table --tasks, {form}", *table, "--tasks", f"--format={form}")
 
 
+def measure_merge(folder, tasks):
+    seeds = tasks // TASKS_A_SEED
+    halves = [folder / "first.h5", folder / "second.h5"]
+    for store, own in zip(halves, (range(seeds // 2), range(seeds // 2, seeds)), strict=True):
+        run_once([PATHSWEEP, "run", write_job(folder / "half.toml", own), "--out", store])
+    merged = folder / "merged.h5"
+    measure("merge of two halves", PATHSWEEP, "merge", *halves, "--out", merged)
+    measure("table of two halves", PATHSWEEP, "table", *halves)
+    table = [PATHSWEEP, "table", merged]
+    measure("table --pivot, latex", *table, "--pivot=data.zipf", "--format=latex")
+    measure("table --tune-on", *table, "--tune-on=data.vocabulary=5")
+
+
 if __name__ == "__main__":
     count = int(sys.argv[1]) if sys.argv[1:] else 100_000
     print(f"{count} tiny tasks, their own work included; Python's times leave out its start")
@@ -122,4 +135,5 @@ if __name__ == "__main__":
         path = Path(name) / "sweep.h5"
         measure_runs(Path(name), path, count)
         measure_tables(path)
+        measure_merge(Path(name), count)
         print(f"the store has {path.stat().st_size >> 20} MB")

@@ -13,7 +13,7 @@ CRITERIA = {
     "relative_validity": "Relative validity",
     "calinski_harabasz": "√ Calinski-Harabasz",
     "silhouette": "Silhouette",
-    "davies_bouldin": "Davies-Bouldin (low is good)",
+    "davies_bouldin": "Davies-Bouldin\n(lower is better)",
 }
 
 

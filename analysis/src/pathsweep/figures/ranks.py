@@ -64,8 +64,8 @@ def draw(selection: Selection) -> Figure:
         _diagram(axes, ranking)
         axes.set_title(
             f"Mean rank by {score_name(score)} on {ranking.datasets} of "
-            f"{tasks['dataset'].nunique()} datasets (Friedman p = {ranking.p_value:.2g}, "
-            f"critical difference {ranking.critical_difference:.2f})"
+            f"{tasks['dataset'].nunique()} datasets\nFriedman p = {ranking.p_value:.2g}, "
+            f"critical difference {ranking.critical_difference:.2f}"
         )
     note = (
         "Rank 1 is best. A bar joins methods that the tests of Friedman and Nemenyi "
@@ -89,7 +89,14 @@ def _diagram(axes: Axes, ranking: Ranking) -> None:
         edge = 1 - margin if left else count + margin
         axes.plot([mean, mean, edge], [0, depth, depth], color=style.INK, linewidth=0.8)
         label = style.wrapped(f"{mean:.2f} {name}", 0.3 * style.width())
-        axes.text(edge, depth, label, ha="right" if left else "left", va="center", linespacing=0.9)
+        axes.text(
+            edge + (-margin if left else margin) / 2,
+            depth,
+            label,
+            ha="right" if left else "left",
+            va="center",
+            linespacing=0.9,
+        )
     axes.set(xlim=(1 - margin, count + margin), ylim=(top + count / 2, 0), yticks=[])
     axes.set_xticks(range(1, count + 1, 1 + count // 20))
     axes.xaxis.tick_top()

@@ -1,5 +1,6 @@
 """Each method's scores along each axis: the Defrag paper's Figure 6."""
 
+import itertools
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,9 @@ SIZES = ("moves", "stages", "true_stages", "patients", "events", "groups", "stat
 def draw(selection: Selection) -> Figure:
     tasks, scores = selection.tasks, selection.scores()
     keys = selection.by or selection.axes(tasks) or ["method"]
-    figure, panels = style.panels(len(keys), len(scores), (1.7, 1.45), share="col")
+    figure, panels = style.panels(
+        len(keys), len(scores), (1.15, 1.2) if len(scores) == 3 else (1.7, 1.45), share="col"
+    )
     numbers: dict[str, int] = {}
     for key, row in zip(keys, panels, strict=True):
         # Each of a method's settings is a series, so that no point is a mean over them.
@@ -41,6 +44,9 @@ def draw(selection: Selection) -> Figure:
         if score not in SIZES:
             better = "lower" if lower_is_better(score) else "higher"
             axes.set_title(f"{score_name(score)}: {better} is better")
+    if len(scores) == 3:  # in so narrow a column, its title must do for all its panels
+        for axes, score in zip(panels.flat, itertools.cycle(scores)):
+            axes.set_ylabel(score_name(score) if score in SIZES else "")
     handles = [Line2D([], [], **style.series(number)) for number in numbers.values()]
     style.legend_above(figure, handles, list(numbers))
     notes = [f"Mean and sample deviation, from {len(tasks)} tasks."]
