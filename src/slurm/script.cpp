@@ -135,6 +135,7 @@ public:
 
     [[nodiscard]] std::vector<std::string> options() const {
         std::vector<std::string> words;
+        words.reserve(directives_.size());
         for (const auto& [name, value] : directives_) {
             words.push_back(fmt::format(
                 "{}{}{}", name, name.starts_with("--") && !value.empty() ? "=" : "", value));

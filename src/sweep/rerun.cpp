@@ -86,10 +86,10 @@ Request request_for(const store::Job& job, const Stored& stored, Request request
     };
     set("seed", fmt::format("{:.0f}", stored.table->number("seed", stored.row)));
     if (!job.files.empty()) set("method.snapshot", (folder / "scripts").string());
-    // In a store of release 0.1.0, "auto" stood for the method's own rule.
-    if (stored.text("graph.rule") == "auto") {
-        set("graph.rule", stored.text("method.name") == "segment" ? "evidence" : "thresholded");
-    }
+    // Release 0.1.0 gave each method a rule of its own, and recorded that as "auto".
+    const std::string own_rule =
+        stored.text("method.name") == "segment" ? "evidence" : "thresholded";
+    set("graph.rule", stored.text("graph.rule") == "auto" ? own_rule : stored.text("graph.rule"));
     for (const std::string& word : job.overrides) {
         const std::size_t equals = word.find('=');
         set(word.substr(0, equals), std::string_view(word).substr(equals + 1));

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "pathsweep/core/error.hpp"
@@ -12,20 +13,24 @@
 namespace pathsweep::tables {
 namespace {
 
+/// Whether no edge rule is common to all methods.
 bool mixes_edge_rules(const store::Table& tasks, const Rows& rows) {
     const store::Column& rules = tasks["graph.rule"];
     if (!tasks.has("ged_norm") || (rules.is_uniform() && rules.text(0) != "auto")) return false;
-    std::set<std::set<std::string_view>> of_methods;
-    for (const Rows& method : group_rows(tasks, rows, {"method"})) {
+    const std::vector<Rows> methods = group_rows(tasks, rows, {"method"});
+    std::map<std::string_view, std::size_t> methods_with;
+    for (const Rows& method : methods) {
         // In a store of release 0.1.0, "auto" gave segment a rule of its own.
         const bool is_segment = tasks.text("method.name", method[0]) == "segment";
         std::set<std::string_view> own;
         for (const std::uint32_t row : method) {
             own.insert(is_segment && rules.text(row) == "auto" ? "evidence" : rules.text(row));
         }
-        of_methods.insert(std::move(own));
+        for (const std::string_view rule : own) {
+            if (++methods_with[rule] == methods.size()) return false;
+        }
     }
-    return of_methods.size() > 1;
+    return true;
 }
 
 }  // namespace

@@ -27,9 +27,11 @@ from pathsweep.figures import (
     modalities,
     moves,
     ranks,
-    records as along_records,
     scores,
     transitions,
+)
+from pathsweep.figures import (
+    records as along_records,
 )
 from pathsweep.figures.selection import select
 from scipy import stats

@@ -97,4 +97,6 @@ def test_a_store_of_the_first_release_merges_with_a_new_one(pathsweep, root, tmp
         listed(pathsweep, store, "--where", "method=hmm")["ami"][0] for store in (old, new.store)
     ]
     assert list(hmm["tasks"]) == [4] and np.isclose(hmm["ami"][0], np.mean(parts))
+    task = listed(pathsweep, old, "--tasks", "--where", "method=hmm")["task"][0]
+    assert "bit for bit" in pathsweep("rerun", merged, task, "--out", tmp_path / "again").stderr
     assert "lack these scores" in pathsweep("table", merged).stdout

@@ -62,9 +62,9 @@ def test_parquet_holds_what_csv_does(pathsweep, tmp_path):
     )
     job = f"""data = {{source = "table", path = "events.csv", numeric = "x"}}
         run.held_out = 0
-        method = {{name = "command", command = ["{sys.executable}", "mine.py"], format = "parquet"}}"""
+        method = {{name = "command", command = ["{sys.executable}", "mine.py"]}}"""
     sweep = Sweep(pathsweep, tmp_path, job)
-    sweep.run()
+    sweep.run("method.format=parquet")
     seen = "row,patient,time,code,code2,value\n1,1,1.0,01,,0.5\n2,1,2.5,=b,k,\n3,2,1.0,01,k,2.0\n"
     assert (tmp_path / "seen.csv").read_text() == seen
     assert list(sweep.array("labels", 0)[:, 0]) == [0, 1, 0]
@@ -73,7 +73,8 @@ def test_parquet_holds_what_csv_does(pathsweep, tmp_path):
 def test_each_rank_lends_its_gpu_to_one_task_at_a_time(pathsweep, tmp_path):
     job = f"data.patients = 20\nsweep.seed = {list(range(8))}\n{COMMAND}gpu = true"
     sweep = Sweep(pathsweep, tmp_path, job)
-    holds = 'gpu="gpu-$CUDA_VISIBLE_DEVICES"; mkdir "$gpu" || exit; echo "$gpu" >>used; sleep 0.2; rmdir "$gpu"\n'
+    holds = """gpu="gpu-$CUDA_VISIBLE_DEVICES"
+        mkdir "$gpu" || exit; echo "$gpu" >>used; sleep 0.2; rmdir "$gpu"\n"""
     (tmp_path / "method.sh").write_text("#!/bin/sh\n" + holds + STAGES.replace("STAGES", "2"))
     two_gpus = os.environ | {"CUDA_VISIBLE_DEVICES": "5,7"}
     sweep.run(flags=["--threads=2"], ranks=2, env=two_gpus)

@@ -43,10 +43,9 @@ class Sweep:
         self._file_of_row = np.repeat(np.arange(len(files)), [len(table) for table in tables])
         self._position = np.concatenate([np.arange(len(table)) for table in tables])
         axes = [axis for file in files for axis in file.axes]
-        if len(files) > 1:
-            if not (kept := _without_repeats(tasks, self._file_of_row)).all():
-                tasks = tasks[kept].reset_index(drop=True)
-                self._file_of_row, self._position = self._file_of_row[kept], self._position[kept]
+        if len(files) > 1 and not (kept := _without_repeats(tasks, self._file_of_row)).all():
+            tasks = tasks[kept].reset_index(drop=True)
+            self._file_of_row, self._position = self._file_of_row[kept], self._position[kept]
         if len(files) > 1 or files[0].has_several_jobs:
             axes += _differing_settings(tasks, axes)
         self.axes = [axis for axis in dict.fromkeys(axes) if axis in tasks]

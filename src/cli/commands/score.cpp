@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <utility>
 
 #include "cli/console.hpp"
 #include "pathsweep/cli/command.hpp"
@@ -22,11 +23,11 @@ EventLog find_records(const fs::path& truth_folder, const metrics::Labelling& re
     const auto read = [&](const fs::path& file, const records::Options& columns) {
         try {
             EventLog events = records::read_events(file, columns).events;
-            if (events.event_count() == result.rows.size()) return events;
+            return events.event_count() == result.rows.size() ? std::move(events) : EventLog();
         } catch (const InputError&) {
             // The scores of single events and of the graph need no records.
+            return EventLog();
         }
-        return EventLog();
     };
     const auto has_stage = [&](std::int64_t row) {
         return std::ranges::binary_search(result.rows, row);

@@ -52,6 +52,7 @@ tables::Query read_query(const Invocation& invocation, const store::Job& job) {
 
 store::Contents read_stores(const Invocation& invocation) {
     std::vector<store::Contents> stores;
+    stores.reserve(invocation.operands.size());
     for (const std::string& path : invocation.operands) stores.push_back(store::read_store(path));
     if (stores.size() == 1 && (!invocation.has("all") || stores[0].earlier.row_count() == 0)) {
         return std::move(stores[0]);

@@ -45,7 +45,8 @@ def sampled_places(task: Task) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
 def dots(axes: Axes, places: NDArray[np.float32], fills: list[str], among: int) -> None:
     """`among` is the number of all the panel's points."""
     size = float(np.clip(4000 / among, 1.5, 8))
-    axes.scatter(*places.T, c=fills, s=size, linewidths=0, alpha=0.8, rasterized=True)
+    x, y = places.T
+    axes.scatter(x, y, c=fills, s=size, linewidths=0, alpha=0.8, rasterized=True)
     axes.set(xticks=[], yticks=[])
     axes.spines[:].set(visible=True, color="#CCCCCC")
 

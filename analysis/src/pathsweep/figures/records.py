@@ -54,8 +54,9 @@ def draw(selection: Selection) -> Figure:
     handles = [Patch(color=colour) for colour in true_colours]
     style.legend_above(figure, handles, [f"stage {stage}" for stage in range(len(handles))])
     axes_of_data = [key for key in selection.axes(tasks) if key.startswith("data.")]
+    dataset = describe(first.row, [*axes_of_data, "seed"])
     note = (
-        f"Records from short to long, of the dataset with {describe(first.row, [*axes_of_data, 'seed'])}. "
+        f"Records from short to long, of the dataset with {dataset}. "
         "A found stage has the colour of the true stage that it is matched with, if any."
     )
     if len(shown) < len(on_dataset):
