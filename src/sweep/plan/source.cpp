@@ -37,10 +37,14 @@ Truth read_truth(const std::filesystem::path& folder, const EventLog& events, st
 
 /// The column is read in a pass of its own, so that it never enters the log that methods get.
 Truth read_truth_column(const SourceOptions& source, const EventLog& events, int threads) {
+    const auto read_stage_alone = [&](records::Options& own) {
+        own.code = {source.truth_column};
+        own.numeric.clear();
+        own.title = own.group = own.fallback = "";
+    };
     records::Options columns = source.columns;
-    columns.code = {source.truth_column};
-    columns.numeric.clear();
-    columns.title = columns.group = "";
+    read_stage_alone(columns);
+    std::ranges::for_each(columns.files, read_stage_alone);
     const EventLog marked = records::read_events(source.path, columns, {threads}).events;
     const CategoricalVariable& stages = marked.categorical[0];
     const std::string place = source.path.string() + ": data.truth_column";
