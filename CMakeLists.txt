@@ -4,6 +4,7 @@ project(pathsweep VERSION 0.1.0 LANGUAGES C CXX)
 option(PATHSWEEP_TESTS "Build the tests and benchmarks" OFF)
 option(PATHSWEEP_CUDA "Train on NVIDIA GPUs" OFF)
 option(PATHSWEEP_SYNTHETIC_ONLY "Do without Arrow, Expat and Graphviz: no records, no reports" OFF)
+set(PATHSWEEP_PYTHON "" CACHE FILEPATH "A Python with nanobind, to build the Python module with")
 
 include(cmake/Compiler.cmake)
 include(cmake/Modules.cmake)
@@ -14,6 +15,9 @@ find_package(Boost CONFIG REQUIRED COMPONENTS program_options)
 
 add_subdirectories(src)
 include(cmake/Install.cmake)
+if(PATHSWEEP_PYTHON)
+    include(cmake/Wheel.cmake)
+endif()
 
 if(PATHSWEEP_TESTS)
     enable_testing()

@@ -11,6 +11,7 @@ usage() {
 usage: ./build.sh              install the dependencies and build build/bin/pathsweep
        ./build.sh demo         the same, then a small MPI sweep, its table and one pathway report
        ./build.sh test         the same, then every test
+       ./build.sh wheel        the same, then a Python wheel under build/wheels
        ./build.sh exec CMD...  run CMD with the project's tools on PATH
 
 PATHSWEEP_CUDA=ON or OFF chooses the build; by default a GPU, or an earlier CUDA build, means ON.
@@ -58,16 +59,18 @@ use_toolchain() {
     fi
 }
 
+python_module=()
 use_python() {
     install_environment python "$root/tests/environment.yml"
     PATH="$folder/bin:$toolchain/bin:$deps/python/bin:$PATH"
+    python_module=(-DPATHSWEEP_PYTHON="$deps/python/bin/python")
 }
 
 build() {
     # CMake's cache would keep the other environment's compiler and libraries.
     [[ $(cached CMAKE_CXX_COMPILER) == "$CXX" ]] || rm -rf "$folder"/{CMakeCache.txt,CMakeFiles}
     cmake -S "$root" -B "$folder" -G Ninja --log-level=WARNING -DPATHSWEEP_CUDA="$cuda" \
-        -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DPATHSWEEP_TESTS=ON \
+        -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DPATHSWEEP_TESTS=ON "${python_module[@]}" \
         -DCMAKE_COMPILE_WARNING_AS_ERROR="${PATHSWEEP_WARNINGS_AS_ERRORS:-OFF}" >&2
     cmake --build "$folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$@" >&2
 }
@@ -99,6 +102,11 @@ test)
     use_python
     build all
     ctest --test-dir "$folder" --parallel "$(nproc)" --output-on-failure --no-tests=error "${@:2}"
+    ;;
+wheel)
+    use_toolchain
+    use_python
+    build wheel
     ;;
 exec)
     (($# > 1)) || { usage >&2 && exit 2; }

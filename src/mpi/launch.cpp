@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
-#include <stdexcept>
 
 #include "mpi/link/entry.hpp"
 #include "pathsweep/core/error.hpp"
@@ -19,7 +18,12 @@ std::unique_ptr<World> start_mpi() {
     // Global, because MPI's own plug-ins look for its symbols there.
     void* library = ::dlopen(PATHSWEEP_MPI_LIBRARY, RTLD_NOW | RTLD_GLOBAL);
     void* entry = library != nullptr ? ::dlsym(library, "pathsweep_start_mpi") : nullptr;
-    if (entry == nullptr) throw std::runtime_error(fmt::format("cannot load MPI: {}", ::dlerror()));
+    if (entry == nullptr) {
+        throw InputError(
+            "", fmt::format("several ranks need MPI, which cannot be loaded: {}", ::dlerror()),
+            "the Python wheel leaves MPI out; run without mpirun or srun, or use a program that "
+            "./build.sh built");
+    }
     return std::unique_ptr<World>(reinterpret_cast<decltype(&pathsweep_start_mpi)>(entry)());
 }
 

@@ -21,7 +21,10 @@ constexpr bool kHasCuda = false;
 Device choose_device(DeviceChoice choice, int rank_on_node) {
     if (kHasCuda && choice != DeviceChoice::cpu && engine().gpu_count() > 0)
         return {rank_on_node % engine().gpu_count()};
-    if (choice != DeviceChoice::cuda) return {};
+    if (choice != DeviceChoice::cuda) {
+        (void)engine();  // an installation without LibTorch says so now, before any work
+        return {};
+    }
     if (kHasCuda) {
         throw InputError(
             "--device", "cuda is not available: this process sees no GPU, or its driver is too old",

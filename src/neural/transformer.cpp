@@ -2,10 +2,10 @@
 
 #include <dlfcn.h>
 
-#include <stdexcept>
 #include <string>
 
 #include "neural/engine.hpp"
+#include "pathsweep/core/error.hpp"
 
 namespace pathsweep::neural {
 
@@ -14,7 +14,10 @@ const Engine& engine() {
         void* library = ::dlopen(PATHSWEEP_ENGINE_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
         void* entry = library != nullptr ? ::dlsym(library, "pathsweep_neural_engine") : nullptr;
         if (entry == nullptr) {
-            throw std::runtime_error(std::string("cannot load the Transformer: ") + ::dlerror());
+            throw InputError(
+                "", std::string("defrag needs LibTorch, which cannot be loaded: ") + ::dlerror(),
+                "the Python wheel leaves LibTorch out; choose another method, or use a program "
+                "that ./build.sh built");
         }
         return reinterpret_cast<decltype(&pathsweep_neural_engine)>(entry)();
     }();

@@ -150,16 +150,17 @@ def test_other_files_are_refused(store, tmp_path):
     (tmp_path / "empty").touch()
     (tmp_path / "cut").write_bytes(store.read_bytes()[:5000])
     h5py.File(tmp_path / "plain", "w").close()
-    with h5py.File(shutil.copy(store, tmp_path / "model"), "r+") as file:
-        file.attrs["format"] = "pathsweep model"
+    with h5py.File(shutil.copy(store, tmp_path / "other"), "r+") as file:
+        file.attrs["format"] = "another program's"
     with h5py.File(shutil.copy(store, tmp_path / "ragged"), "r+") as file:
         file["tasks/extra"] = [1.0, 2.0, 3.0]
-    for name in ("text", "empty", "cut", "plain", "model", "ragged"):
+    for name in ("text", "empty", "cut", "plain", "other", "ragged"):
         with pytest.raises(StoreError, match=f"{name}: this is not a pathsweep store"):
             load(tmp_path / name)
-    for path in (tmp_path / "absent", tmp_path):
-        with pytest.raises(StoreError, match="cannot read this file"):
-            load(path)
+    with pytest.raises(StoreError, match="cannot read this file"):
+        load(tmp_path / "absent")
+    with pytest.raises(StoreError, match="this folder has no report.html"):
+        load(tmp_path)
 
 
 def test_no_lock_is_taken_or_needed(store):

@@ -113,13 +113,13 @@ def load(*stores: StorePath | Iterable[StorePath], all_jobs: bool | None = None)
                 f"{file.only_in_journal} of its tasks; they are left out until the "
                 "run ends or, if it was killed, until the job is run again"
             )
-            warnings.warn(message, UnfinishedWarning, stacklevel=2)
+            warnings.warn(message, UnfinishedWarning, stacklevel=3)
         if file.earlier_tasks and all_jobs is None:
             message = (
                 f"{file.path}: this is the job last run, without {file.earlier_tasks} finished "
                 "tasks of earlier jobs; load(..., all_jobs=True), or --all, shows them too"
             )
-            warnings.warn(message, stacklevel=2)
+            warnings.warn(message, stacklevel=3)
     return Sweep(files)
 
 
