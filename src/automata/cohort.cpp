@@ -73,17 +73,22 @@ private:
 
 }  // namespace
 
-Cohort spell_cohort(const EventLog& events, const Alphabet& alphabet,
-                    const CohortOptions& options) {
-    cohort::Members members = cohort::find_members(events, alphabet, options);
+Cohort spell_cohort(const EventLog& events, const Alphabet& alphabet, const CohortOptions& options,
+                    std::span<const cohort::Period> observation) {
+    cohort::Members members = cohort::find_members(events, alphabet, options, observation);
     Cohort spelled{.words = {.day = day_length(events.time_scale),
                              .fixed_first = !options.index.empty(),
                              .fixed_last = !options.target.empty()},
                    .attrition = std::move(members.attrition),
                    .notes = std::move(members.notes)};
+    if (options.episode_gap > 0) {
+        spelled.notes.emplace_back(
+            "An automaton has one trajectory for each patient, so it shows their first episodes.");
+    }
     Speller speller(events, alphabet, options);
     for (std::size_t at = 0; at < members.episodes.size(); ++at) {
         const auto& [patient, range] = members.episodes[at];
+        if (at > 0 && members.episodes[at - 1].patient == patient) continue;
         spelled.trajectories.push_back({patient, range, members.ends[at].name});
         speller.spell(spelled.trajectories.back(), members.starts[at].symbol,
                       members.ends[at].symbol, spelled.words);

@@ -34,6 +34,7 @@ void declare_cohort(Binder& method, CohortOptions& cohort) {
         .add("follow_up", cohort.follow_up,
              "Leave out patients whose record ends sooner after the index; it cuts no trajectory")
         .at_least(0);
+    cohort::declare_common(method, cohort);
     method.add("sort_ties", cohort.whole_visits, "Put an encounter's codes in one fixed order");
     method.add("collapse", cohort.collapse, "Collapse repeated encounters and symbols");
     if (cohort.min_gap > 0 && cohort.target.empty()) {

@@ -53,7 +53,7 @@ Study fit(const records::Records& records, const Options& options, std::uint64_t
     Study found{.options = options,
                 .time_scale = events.time_scale,
                 .alphabet = cohort::name_symbols(events, records.labels, options.symbols)};
-    found.cohort = spell_cohort(events, found.alphabet, options.cohort);
+    found.cohort = spell_cohort(events, found.alphabet, options.cohort, records.observation);
     control.report("grouping the patients");
     found.groups =
         find_groups(events, found.alphabet, found.cohort, options.groups, seed, control.threads);

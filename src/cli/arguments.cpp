@@ -78,6 +78,11 @@ void check_counts(const Command& command, const Invocation& invocation) {
 options::Setting setting_of(const Flag& flag, const std::vector<std::string>& words) {
     const std::string place = "--" + flag.name;
     if (flag.value.empty()) return {.value = {true}, .place = place};
+    // A value such as FROM,TO is a list without its brackets.
+    if (!flag.repeatable && flag.value.find(',') != std::string::npos &&
+        !words.front().starts_with('[')) {
+        return options::parse_word("[" + words.front() + "]", place);
+    }
     if (!flag.repeatable) return options::parse_word(words.front(), place);
     options::Value::List list;
     for (const std::string& word : words) list.push_back({word});

@@ -12,11 +12,23 @@ namespace pathsweep::cli {
 
 struct PathwayOptions {
     records::Options reading;
+    cohort::Design design;
     inference::Options fitting;
     publish::Rule privacy;
 };
 
 [[nodiscard]] PathwayOptions bind_pathway_options(options::Binder& binder);
+
+/// `others`, and the flags of a cohort, for the keys of `section`.
+[[nodiscard]] std::vector<Flag> cohort_flags(const std::string& section,
+                                             std::vector<Flag> others = {});
+
+/// `others`, and the flags of a cohort and of a study.
+[[nodiscard]] std::vector<Flag> study_flags(std::vector<Flag> others = {});
+
+/// road::select, with a hint at the codes that may be shown where one is unknown.
+[[nodiscard]] cohort::Cohort select_cohort(records::Records records, const cohort::Design& design,
+                                           const publish::Rule& privacy, int threads);
 
 /// --min-cell
 [[nodiscard]] Flag privacy_flag();

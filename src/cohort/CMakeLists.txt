@@ -1,1 +1,1 @@
-pathsweep_module(cohort PUBLIC pathsweep::records PRIVATE Boost::headers)
+pathsweep_module(cohort PUBLIC pathsweep::records pathsweep::statistics PRIVATE Boost::headers)

@@ -4,9 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <optional>
+#include <ranges>
 #include <utility>
 
 #include "cohort/marks.hpp"
+#include "cohort/observation.hpp"
+#include "cohort/patient_table.hpp"
 
 namespace pathsweep::cohort {
 namespace {
@@ -21,65 +25,84 @@ std::vector<Episode> whole_records(const EventLog& events) {
 
 class Selector {
 public:
-    Selector(const EventLog& events, const Alphabet& alphabet, const Rules& rules)
+    Selector(const EventLog& events, const Alphabet& alphabet, const Rules& rules,
+             std::span<const Period> observation)
         : events_(events),
           alphabet_(alphabet),
           rules_(rules),
           index_(events, alphabet, rules.index),
           target_(events, alphabet, rules.target),
           exclude_(events, alphabet, rules.exclude),
+          exclude_before_(events, alphabet, rules.exclude_before),
+          observation_(events, observation),
           day_(day_length(events.time_scale)),
           selection_(whole_records(events), "in the file") {}
 
     Members run() {
-        require_some(index_, rules_.index, "index");
-        require_some(target_, rules_.target, "target");
+        index_.require_some("index");
+        target_.require_some("target");
+        if (events_.time_scale == TimeScale::none &&
+            (!rules_.window.empty() || rules_.episode_gap > 0)) {
+            throw InputError("", "a window or a gap between episodes needs the events' times",
+                             "name their column with --time");
+        }
+        apply_conditions();
         apply_exclusions();
         apply_index();
         apply_targets();
         if (rules_.whole_visits && rules_.index.size() + rules_.target.size() > 0) {
             selection_.adjust([&](Episode& episode) { widen(episode); });
         }
+        // Anchors are found before a window moves the episodes' edges.
+        std::vector<std::pair<Episode, std::pair<Anchor, Anchor>>> anchored;
+        for (const Episode& episode : selection_.episodes()) {
+            const Anchor end = reaches_target(episode)
+                                   ? best_in(target_, episode, episode.events.end - 1)
+                                   : Anchor();
+            anchored.push_back({episode, {best_in(index_, episode, episode.events.begin), end}});
+        }
+        apply_window();
         apply_mapping();
 
         Members members{.episodes = selection_.episodes(), .attrition = selection_.attrition()};
-        for (const Episode& episode : members.episodes) {
-            members.starts.push_back(best_in(index_, episode, episode.events.begin));
-            members.ends.push_back(reaches_target(episode)
-                                       ? best_in(target_, episode, episode.events.end - 1)
-                                       : Anchor());
+        if (rules_.episode_gap > 0) split_at_silences(members);
+        auto whole = anchored.begin();
+        for (const auto& [patient, range] : members.episodes) {
+            while (whole->first.patient != patient) ++whole;
+            const auto& [start, end] = whole->second;
+            members.starts.push_back(range.begin == whole->first.events.begin ? start : Anchor());
+            members.ends.push_back(range.end == whole->first.events.end ? end : Anchor());
         }
-        for (const auto& [marks, role] :
-             {std::pair{&index_, "index"}, {&target_, "target"}, {&exclude_, "exclusion"}}) {
-            if (marks->absent().empty()) continue;
-            members.notes.push_back(fmt::format("No patient has the {} code {:?}.", role,
-                                                fmt::join(marks->absent(), " or ")));
-        }
+        index_.note_absent("index", notes_);
+        target_.note_absent("target", notes_);
+        exclude_.note_absent("exclusion", notes_);
+        exclude_before_.note_absent("exclusion", notes_);
+        members.notes = std::move(notes_);
+        members.zeros = std::move(zeros_);
         return members;
     }
 
 private:
-    void require_some(const Marks& marks, const std::vector<std::string>& names,
-                      const char* role) const {
-        if (names.empty() || marks.absent().size() < names.size()) return;
-        std::vector<records::Text> symbols;
-        symbols.reserve(alphabet_.names.size());
-        for (std::size_t symbol = 0; symbol < alphabet_.names.size(); ++symbol) {
-            symbols.push_back({alphabet_.names[symbol], alphabet_.patients[symbol]});
-        }
-        throw UnknownCode(
-            {fmt::format("--{}", role),
-             fmt::format("no patient has the {} code {:?}", role, fmt::join(names, " or ")),
-             "codes are text: check dots, leading zeros and letter case"},
-            names.front(), std::move(symbols));
-    }
-
     void keep(const std::string& description, const std::function<bool(Episode&)>& rule) {
         selection_.keep(description, [&](std::size_t, Episode& episode) { return rule(episode); });
         if (!selection_.episodes().empty()) return;
         throw InputError("", "the cohort is empty: no patient is left " + description,
-                         "relax that condition, or one before it: --exclude, --index, --history, "
-                         "--follow-up, --target, --min-gap");
+                         "relax that condition, or one before it: --where, --exclude, --index, "
+                         "--exclude-before, --history, --follow-up, --target, --min-gap, --window");
+    }
+
+    void apply_conditions() {
+        for (const std::string& text : rules_.where) {
+            const Condition condition(events_.patient_table, text, "--where", notes_);
+            keep("with " + text,
+                 [&](const Episode& episode) { return condition.holds(episode.patient) == true; });
+        }
+        for (const std::string& name : rules_.known) {
+            const PatientColumn& column = find_column(events_.patient_table, name, "");
+            keep("with a known " + name, [&](const Episode& episode) {
+                return column.text.codes[episode.patient] != kMissingCode;
+            });
+        }
     }
 
     void apply_exclusions() {
@@ -97,11 +120,26 @@ private:
                 return episode.events.size() > 0;
             });
         }
+        zeros_.resize(events_.patient_count());
+        for (const Episode& episode : selection_.episodes()) {
+            zeros_[episode.patient] = start_of(episode);
+        }
+        const char* observed = observation_.is_known() ? "observation" : "record";
         if (rules_.history > 0) {
-            keep(fmt::format("with {} of record before {}", span(rules_.history), start_name()),
+            keep(fmt::format("with {} of {} before {}", span(rules_.history), observed,
+                             start_name()),
                  [&](const Episode& episode) {
-                     const double first = events_.times[events_.offsets[episode.patient]];
-                     return start_of(episode) - first >= rules_.history * day_;
+                     const double zero = start_of(episode);
+                     const Period period = observation_.around(episode.patient, zero);
+                     return zero - period.start >= rules_.history * day_ && zero <= period.end;
+                 });
+        }
+        if (!rules_.exclude_before.empty()) {
+            keep(fmt::format("without an exclusion code before {}", start_name()),
+                 [&](const Episode& episode) {
+                     const std::size_t zero = visit_of(episode, episode.events.begin).begin;
+                     return exclude_before_.first_in(events_.offsets[episode.patient], zero) ==
+                            zero;
                  });
         }
         if (rules_.follow_up > 0) {
@@ -154,15 +192,64 @@ private:
         });
     }
 
+    void apply_window() {
+        if (rules_.window.empty()) return;
+        const double from = rules_.window[0];
+        const double to = rules_.window[1];
+        const auto cut = [&](Episode& episode) {
+            const double zero = zeros_[episode.patient];
+            const std::size_t begin = at_time(episode, zero + from * day_).begin;
+            const std::size_t end = at_time(episode, zero + to * day_).end;
+            // From 0 on, an episode that starts within a visit must go on doing so.
+            if (from != 0) episode.events.begin = begin;
+            episode.events.end = std::max(episode.events.begin, std::min(episode.events.end, end));
+            return episode.events.size() > 0 || rules_.keep_idle;
+        };
+        keep(fmt::format("{} from {} to {} after {}",
+                         rules_.keep_idle ? "with any events kept" : "with an event", from,
+                         span(to), start_name()),
+             cut);
+    }
+
+    /// A silence starts when all earlier events that the mapping keeps have ended.
+    void split_at_silences(Members& members) const {
+        std::vector<Episode> episodes;
+        for (const Episode& whole : members.episodes) {
+            episodes.push_back(whole);
+            std::optional<double> last;
+            for (std::size_t event = whole.events.begin; event < whole.events.end; ++event) {
+                if (!is_kept(event)) continue;
+                const double time = events_.times[event];
+                if (last && time - *last > rules_.episode_gap * day_) {
+                    const std::size_t begin = visit_of(whole, event).begin;
+                    episodes.back().events.end = begin;
+                    episodes.push_back({whole.patient, {begin, whole.events.end}});
+                }
+                last = std::max(last.value_or(time), end_of(events_, event));
+            }
+        }
+        members.episodes = std::move(episodes);
+        AttritionStep last = members.attrition.steps.back();
+        last.kept = fmt::format("in episodes more than {} apart", span(rules_.episode_gap));
+        last.episodes = members.episodes.size();
+        members.attrition.steps.push_back(last);
+        members.attrition.episode_name = "episodes";
+    }
+
+    [[nodiscard]] bool is_kept(std::size_t event) const {
+        return alphabet_.of_event.empty() ||
+               std::ranges::any_of(alphabet_.of_event, [&](const std::vector<Symbol>& column) {
+                   return column[event] != kNone;
+               });
+    }
+
     void apply_mapping() {
-        if (alphabet_.of_event.empty() || std::ranges::count(alphabet_.of_event[0], kNone) == 0)
+        if (rules_.keep_idle || alphabet_.of_event.empty() ||
+            std::ranges::count(alphabet_.of_event[0], kNone) == 0)
             return;
         keep("with a code that the mapping keeps", [&](const Episode& episode) {
-            return std::ranges::any_of(alphabet_.of_event, [&](const std::vector<Symbol>& column) {
-                const auto own =
-                    std::span(column).subspan(episode.events.begin, episode.events.size());
-                return std::ranges::any_of(own, [](Symbol symbol) { return symbol != kNone; });
-            });
+            return std::ranges::any_of(std::views::iota(episode.events.begin, episode.events.end),
+                                       [&](std::size_t event) { return is_kept(event); });
         });
     }
 
@@ -219,25 +306,19 @@ private:
     const Marks index_;
     const Marks target_;
     const Marks exclude_;
+    const Marks exclude_before_;
+    const Observation observation_;
     double day_;
     Selection selection_;
+    std::vector<double> zeros_;
+    std::vector<std::string> notes_;
 };
 
 }  // namespace
 
-Members find_members(const EventLog& events, const Alphabet& alphabet, const Rules& rules) {
-    return Selector(events, alphabet, rules).run();
-}
-
-Cohort select(records::Records records, const Rules& rules) {
-    EventLog& events = records.events;
-    const bool names_codes = rules.index.size() + rules.target.size() + rules.exclude.size() > 0;
-    Members members =
-        find_members(events, names_codes ? name_symbols(events, {}, {}) : Alphabet(), rules);
-    std::size_t kept = 0;
-    for (const Episode& episode : members.episodes) kept += episode.events.size();
-    if (kept < events.event_count()) events = subset(events, members.episodes);
-    return {std::move(records), std::move(members.attrition), std::move(members.notes)};
+Members find_members(const EventLog& events, const Alphabet& alphabet, const Rules& rules,
+                     std::span<const Period> observation) {
+    return Selector(events, alphabet, rules, observation).run();
 }
 
 }  // namespace pathsweep::cohort

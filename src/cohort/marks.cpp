@@ -1,5 +1,8 @@
 #include "cohort/marks.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "pathsweep/records/spelling.hpp"
@@ -30,6 +33,26 @@ Marks::Marks(const EventLog& events, const Alphabet& alphabet,
         any_ |= found;
         if (!found) absent_.push_back(names[name]);
     }
+}
+
+void Marks::require_some(const char* role) const {
+    if (any_ || absent_.empty()) return;
+    std::vector<records::Text> symbols;
+    symbols.reserve(alphabet_.names.size());
+    for (std::size_t symbol = 0; symbol < alphabet_.names.size(); ++symbol) {
+        symbols.push_back({alphabet_.names[symbol], alphabet_.patients[symbol]});
+    }
+    throw UnknownCode(
+        {fmt::format("--{}", role),
+         fmt::format("no patient has the {} code {:?}", role, fmt::join(absent_, " or ")),
+         "codes are text: check dots, leading zeros and letter case"},
+        absent_.front(), std::move(symbols));
+}
+
+void Marks::note_absent(const char* role, std::vector<std::string>& notes) const {
+    if (absent_.empty()) return;
+    notes.push_back(
+        fmt::format("No patient has the {} code {:?}.", role, fmt::join(absent_, " or ")));
 }
 
 Anchor Marks::at(std::size_t event) const {

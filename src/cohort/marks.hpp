@@ -19,8 +19,10 @@ public:
 
     /// Whether any event has one of the names.
     [[nodiscard]] bool any() const { return any_; }
-    /// The names that no event has.
-    [[nodiscard]] const std::vector<std::string>& absent() const { return absent_; }
+    /// Throws an UnknownCode if there are names and no event has any. `role` is their option.
+    void require_some(const char* role) const;
+    /// Adds a note if there are names that no event has.
+    void note_absent(const char* role, std::vector<std::string>& notes) const;
 
 private:
     const EventLog& events_;

@@ -31,19 +31,34 @@ void make_directory(const fs::path& path, Access access) {
 }
 
 void write_file(const fs::path& path, std::string_view content, Access access) {
+    write_file_in_pieces(path, [&](const PutPiece& put) { put(content); }, access);
+}
+
+void write_file_in_pieces(const fs::path& path, const std::function<void(const PutPiece&)>& produce,
+                          Access access) {
     const std::string draft = path.string() + ".part";
     // A leftover draft would keep its old permissions.
     ::unlink(draft.c_str());
     const int descriptor = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                                   access == Access::owner_only ? 0600 : 0666);
     const File file(descriptor < 0 ? nullptr : ::fdopen(descriptor, "wb"), &std::fclose);
-    if (!file ||
-        (!content.empty() && std::fwrite(content.data(), content.size(), 1, file.get()) != 1) ||
-        std::fflush(file.get()) != 0 || ::fsync(descriptor) != 0 ||
-        std::rename(draft.c_str(), path.c_str()) != 0) {
+    const auto require = [&](bool done) {
+        if (done) return;
         const int cause = errno;
-        ::unlink(draft.c_str());
         throw std::system_error(cause, std::generic_category(), "cannot write " + path.string());
+    };
+    try {
+        require(file != nullptr);
+        produce([&](std::string_view piece) {
+            require(piece.empty() || std::fwrite(piece.data(), piece.size(), 1, file.get()) == 1);
+            // The disk then works while the next piece is made, and fsync has less to wait for.
+            ::sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+        });
+        require(std::fflush(file.get()) == 0 && ::fsync(descriptor) == 0 &&
+                std::rename(draft.c_str(), path.c_str()) == 0);
+    } catch (...) {
+        ::unlink(draft.c_str());
+        throw;
     }
 }
 

@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "pathsweep/core/episodes.hpp"
+
 namespace pathsweep::graph {
 namespace {
 
@@ -60,9 +62,10 @@ void for_each_moment(const EventLog& events, const Labels& stages,
     std::vector<std::size_t> tally(stage_count(stages));
     std::vector<StageShare> current;
     std::vector<StageShare> previous;
-    for (std::size_t patient = 0; patient < events.patient_count(); ++patient) {
+    const std::vector<std::uint32_t> patients = patients_of_records(events);
+    for (std::size_t record = 0; record < patients.size(); ++record) {
         previous.clear();
-        for (const auto [first, end] : events.visits(patient)) {
+        for (const auto [first, end] : events.visits(record)) {
             current.clear();
             for (std::size_t event = first; event < end; ++event) {
                 if (tally[stages[event]]++ == 0) current.push_back({.stage = stages[event]});
@@ -72,12 +75,12 @@ void for_each_moment(const EventLog& events, const Labels& stages,
                 part.share = static_cast<double>(std::exchange(tally[part.stage], 0)) /
                              static_cast<double>(end - first);
             }
-            visit({.patient = patient,
+            visit({.patient = patients[record],
                    .time = events.times[first],
                    .stages = current,
                    .previous = previous,
                    .previous_time = previous.empty() ? 0 : events.times[first - 1],
-                   .last = end == events.offsets[patient + 1]});
+                   .last = end == events.offsets[record + 1]});
             std::swap(current, previous);
         }
     }

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <stdexcept>
 #include <utility>
 
+#include "inference/codes.hpp"
 #include "pathsweep/core/error.hpp"
 #include "pathsweep/core/parallel.hpp"
 #include "pathsweep/core/random.hpp"
@@ -111,6 +113,14 @@ void require_enough_events(const EventLog& events, const Options& options) {
 Result fit(const EventLog& events, const Options& options, const Control& control) {
     const methods::Method& method = *options.method;
     require_enough_events(events, options);
+    if (takes_codes_as_stages(*options.method)) {
+        Result result = stages_from_codes(events, options, {}, control.threads);
+        methods::Fit own{.output = Labels(result.pathway.stage_count)};
+        Labels& each = std::get<Labels>(own.output);
+        std::iota(each.begin(), each.end(), 0);
+        result.model = make_model(own, events, each, options);
+        return result;
+    }
     const std::string step = "fitting " + options.method_name;
     control.report(step);
     methods::Context context = context_of(options, control.threads);
@@ -142,6 +152,9 @@ Result fit(const EventLog& events, const Options& options, const Control& contro
 Result label(const model::Model& model, const EventLog& events, const Options& options,
              const Control& control) {
     control.throw_if_cancelled();
+    if (takes_codes_as_stages(*options.method)) {
+        return stages_from_codes(events, options, model.names, control.threads);
+    }
     EventLog recoded = events;
     Result result{.edge_rule = options.graph.for_method(options.method->traits().edge_rule),
                   .names = model.names,

@@ -21,6 +21,7 @@ constexpr std::array kCatalogue{
     // clang-format off
     Entry{"defrag", make_defrag},
     Entry{"segment", make_segment},
+    Entry{"codes", make_codes},
     Entry{"ghmm", make_ghmm},
     Entry{"hmm", make_hmm},
     Entry{"lda", make_lda},

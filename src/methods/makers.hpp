@@ -6,6 +6,7 @@
 
 namespace pathsweep::methods {
 
+[[nodiscard]] std::unique_ptr<Method> make_codes();
 [[nodiscard]] std::unique_ptr<Method> make_command();
 [[nodiscard]] std::unique_ptr<Method> make_defrag();
 [[nodiscard]] std::unique_ptr<Method> make_ghmm();

@@ -8,6 +8,7 @@
 #include "pathsweep/core/parallel.hpp"
 #include "pathsweep/core/text.hpp"
 #include "publish/pathway_parts.hpp"
+#include "publish/study_parts.hpp"
 
 namespace pathsweep::publish {
 namespace {
@@ -67,27 +68,44 @@ std::vector<Flows> count_joined_flows(const EventLog& events, const Labels& stag
     return count_flows(events, joined, count, grouping);
 }
 
-Counts count_all(const EventLog& events, const inference::Result& result, const Control& control) {
-    const Labels& stages = result.stages;
+/// Groups by path get no pathway of their own, as it would only repeat their name.
+Grouping grouping_of(const cohort::People& people) {
+    Grouping grouping{.names = people.groups.vocabulary};
+    std::ranges::replace(grouping.names, std::string("all"), std::string(study::kGroupNamedAll));
+    for (std::size_t member = 0; member < people.groups.codes.size(); ++member) {
+        if (people.records[member] == people.records[member + 1]) continue;
+        grouping.of_patient.push_back(people.groups.codes[member]);
+    }
+    return grouping;
+}
+
+Counts count_all(const cohort::Cohort& cohort, const inference::Result& result,
+                 const Control& control) {
+    const EventLog& coded = cohort.records.events;
+    // Patients move from one line of therapy to the next, where there are lines.
+    const EventLog& events = result.lines ? result.lines->log : coded;
+    const Labels& stages = result.lines ? result.lines->stages : result.stages;
     const graph::Options& edge_rule = result.edge_rule;
     // An edge by evidence has passed the test of order already.
     const bool proven = edge_rule.rule == graph::Rule::evidence && !result.pathway.edges.empty();
-    Counts counts{.joinings = choose_joinings(result)};
+    Counts counts{.grouping = grouping_of(cohort.people), .joinings = choose_joinings(result)};
     counts.flows.resize(counts.joinings.size());
     std::vector<std::function<void()>> jobs{
         [&] {
             counts.evidence.stability =
                 graph::edge_stability(events, stages, edge_rule, result.pathway);
         },
-        [&] { counts.without_order = !proven && !graph::has_order(events); },
+        [&] { counts.without_order = !proven && !graph::has_order(coded); },
         [&] { counts.clock = {events.time_scale, clock_tick(events)}; },
-        [&] { counts.crossings = count_crossings(events, stages); },
+        [&] {
+            if (!result.lines) counts.crossings = count_crossings(events, stages);
+        },
         [&] { counts.routes = count_routes(events, stages, counts.grouping); },
         [&] { counts.followers = count_followers(events, stages); },
-        [&] { counts.timeline = follow_over_time(events, result); },
+        [&] { counts.timeline = follow_over_time(events, stages, result.pathway.stage_count); },
         [&] { counts.evidence.balances = graph::count_balances(events, stages, edge_rule.rule); },
-        [&] { counts.codes = count_codes(events, result); },
-        [&] { counts.code_patients = count_code_patients(events); },
+        [&] { counts.codes = count_codes(coded, result); },
+        [&] { counts.code_patients = count_code_patients(coded); },
         [&] { counts.probability_sums = sum_probabilities(result); }};
     for (std::size_t level = 0; level < counts.joinings.size(); ++level) {
         jobs.emplace_back([&, level] {
@@ -202,9 +220,15 @@ std::pair<PathwaySummary, std::vector<StageName>> summarise(const cohort::Cohort
 
 PathwayPublication publish(const cohort::Cohort& cohort, const inference::Result& result,
                            const Rule& rule, const Control& control) {
-    const Counts counts = count_all(cohort.records.events, result, control);
+    study::Findings findings = study::analyse(cohort, result, control);
+    const Counts counts = count_all(cohort, result, control);
     auto [shared, names] = summarise(cohort, result, counts, rule);
-    return {{std::move(shared), summarise(cohort, result, counts, kExact).first}, std::move(names)};
+    PathwaySummary exact = summarise(cohort, result, counts, kExact).first;
+    const double tick = counts.clock.tick;
+    if (shared.patients) show_study(cohort, findings, tick, rule, shared);
+    show_study(cohort, findings, tick, kExact, exact);
+    name_path_groups(exact, findings);
+    return {{std::move(shared), std::move(exact)}, std::move(names), std::move(findings)};
 }
 
 }  // namespace pathsweep::publish

@@ -137,8 +137,8 @@ struct Occupancy {
     std::vector<double> last_seen;
 };
 
-[[nodiscard]] std::vector<Occupancy> follow_over_time(const EventLog& events,
-                                                      const inference::Result& result);
+[[nodiscard]] std::vector<Occupancy> follow_over_time(const EventLog& events, const Labels& labels,
+                                                      int stage_count);
 [[nodiscard]] std::vector<Snapshot> show_timeline(const std::vector<Occupancy>& moments,
                                                   const Rule& rule);
 

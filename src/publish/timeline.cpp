@@ -92,9 +92,10 @@ std::vector<Tick> choose_ticks(const EventLog& events) {
 
 }  // namespace
 
-std::vector<Occupancy> follow_over_time(const EventLog& events, const inference::Result& result) {
+std::vector<Occupancy> follow_over_time(const EventLog& events, const Labels& labels,
+                                        int stage_count) {
     const std::vector<Tick> ticks = choose_ticks(events);
-    const std::vector<double> nobody(result.pathway.stage_count);
+    const std::vector<double> nobody(stage_count);
     std::vector<Occupancy> timeline;
     timeline.reserve(ticks.size());
     for (const Tick& tick : ticks) timeline.push_back({tick.text, nobody, nobody});
@@ -102,7 +103,7 @@ std::vector<Occupancy> follow_over_time(const EventLog& events, const inference:
         for (const auto& [stage, share] : stages) patients[stage] += share;
     };
     std::size_t next = 0;
-    for_each_first_record(events, result.stages, [&](const graph::Moment& moment, double elapsed) {
+    for_each_first_record(events, labels, [&](const graph::Moment& moment, double elapsed) {
         if (moment.previous.empty()) next = 0;
         for (; next < ticks.size() && ticks[next].time < elapsed; ++next) {
             add(moment.previous, timeline[next].going_on);

@@ -3,7 +3,7 @@ find_package(inja CONFIG REQUIRED)
 
 pathsweep_module(report PUBLIC pathsweep::publish
                  PRIVATE Boost::headers pantor::inja nlohmann_json::nlohmann_json)
-file(GLOB parts CONFIGURE_DEPENDS automata/*.cpp output/*.cpp pathway/*.cpp)
+file(GLOB parts CONFIGURE_DEPENDS automata/*.cpp output/*.cpp pathway/*.cpp study/*.cpp)
 target_sources(pathsweep_report PRIVATE ${parts})
 target_include_directories(pathsweep_report PRIVATE ${PATHSWEEP_GENERATED})
 

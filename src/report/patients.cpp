@@ -19,8 +19,8 @@
 namespace pathsweep::report {
 namespace {
 
-std::string labels_csv(const EventLog& events, const Labels& labels,
-                       const std::vector<float>& probabilities) {
+void write_labels_csv(OutputFolder& folder, const EventLog& events, const Labels& labels,
+                      const std::vector<float>& probabilities, int threads) {
     struct Row {
         std::uint32_t patient = 0;
         std::int32_t stage = -1;  ///< stays so where the row was rejected
@@ -39,17 +39,23 @@ std::string labels_csv(const EventLog& events, const Labels& labels,
     for (int step = 0; step <= kSteps && !probabilities.empty(); ++step) {
         thousandths[step] = fmt::format("{:.3f}", 1.0 * step / kSteps);
     }
-    CsvWriter csv;
-    csv.row("row", "patient", "stage", "probability");
-    for (std::size_t row = 0; row < rows.size(); ++row) {
-        // In a shuffled file, each row's id is far from the last.
-        __builtin_prefetch(&events.patient_ids[rows[std::min(row + 16, rows.size() - 1)].patient]);
-        const auto [patient, stage, probability] = rows[row];
-        if (stage < 0) continue;
-        csv.row(row, events.patient_ids[patient], stage + 1,
+    constexpr std::size_t kRowsOfPiece = 1 << 17;
+    const auto piece = [&](std::size_t number) {
+        CsvWriter csv;
+        if (number == 0) csv.row("row", "patient", "stage", "probability");
+        const std::size_t end = std::min((number + 1) * kRowsOfPiece, rows.size());
+        for (std::size_t row = number * kRowsOfPiece; row < end; ++row) {
+            // In a shuffled file, each row's id is far from the last.
+            __builtin_prefetch(&events.patient_ids[rows[std::min(row + 16, end - 1)].patient]);
+            const auto [patient, stage, probability] = rows[row];
+            if (stage < 0) continue;
+            csv.row(
+                row, events.patient_ids[patient], stage + 1,
                 thousandths[std::clamp<long>(std::lrint(1.0 * kSteps * probability), 0, kSteps)]);
-    }
-    return std::move(csv).text();
+        }
+        return std::move(csv).text();
+    };
+    folder.write_pieces("private/labels.csv", rows.size() / kRowsOfPiece + 1, threads, piece);
 }
 
 std::string patients_csv(const EventLog& events, const automata::Study& study) {
@@ -110,8 +116,8 @@ void write_sequences(OutputFolder& folder, const EventLog& events, const Labels&
 }
 
 void write_labels(OutputFolder& folder, const EventLog& events, const Labels& stages,
-                  const std::vector<float>& probabilities) {
-    folder.write("private/labels.csv", labels_csv(events, stages, probabilities));
+                  const std::vector<float>& probabilities, int threads) {
+    write_labels_csv(folder, events, stages, probabilities, threads);
     CsvWriter digests;
     digests.row("of", "digest");
     for (const auto& [of, digest] : cohort::row_digests(events)) digests.row(of, digest);

@@ -208,6 +208,14 @@ const std::vector<options::Declaration>& Rerun::settings() const { return state_
 const records::Records& Rerun::records() const { return state_->records; }
 const Truth& Rerun::truth() const { return state_->truth; }
 
+cohort::Cohort Rerun::cohort_of(records::Records records) const {
+    const DataVariant& data = state_->plan.data[state_->plan.task(state_->row).data];
+    if (!data.source.design) return cohort::select(std::move(records));
+    cohort::Cohort selected = data.input->cohort;
+    selected.records = std::move(records);
+    return selected;
+}
+
 bool Rerun::has_real_records() const {
     const SourceKind kind = state_->plan.data[state_->plan.task(state_->row).data].source.kind;
     return kind != SourceKind::synthetic && kind != SourceKind::encounters;

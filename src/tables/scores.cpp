@@ -55,6 +55,13 @@ const std::vector<Score>& all_scores() {
         {"coverage", "coverage"},
         {"acceptance", "acceptance"},
         {"group_ami", "group AMI"},
+        {"risk", "risk", 0},
+        {"risk_low", "risk low", 0},
+        {"risk_high", "risk high", 0},
+        {"outcome_p", "outcome p", 0},
+        {"pathways_p", "pathways p", 0},
+        {"between_days", "days between", 0},
+        {"paths", "paths", 0},
         {"stages", "stages", 0}};
     return scores;
 }

@@ -74,7 +74,7 @@ TEST(Select, MatchesAPlainReference) {
         if (!rules.target.empty()) rules.min_gap = random.below(4);
         rules.require_target = random.chance(0.5);
 
-        const Cohort cohort = select(records, rules);
+        const Cohort cohort = select(records, {rules});
         std::vector<std::int64_t> rows;
         for (std::size_t patient = 0; patient < records.events.patient_count(); ++patient) {
             const std::vector<std::int64_t> own = reference(records.events, patient, rules);

@@ -46,6 +46,7 @@ def sections(program):
 
     for name, variant in sources.items():
         yield f'`data.source = "{name}"`', own(variant, "data.")
+    yield "Cohorts and studies", own(sources["table"], ("cohort.", "study."))
     for name, variant in methods.items():
         yield f'`method.name = "{name}"`', own(variant, "method.")
     known = {key for variant in variants for key in variant}

@@ -6,13 +6,14 @@ import pytest
 
 ROWS = [
     {"core"},
-    {"options"},
+    {"options", "statistics"},
     {"records", "synthetic"},
     {"cohort", "neural", "baselines", "cluster", "graph"},
     {"mimic", "segment", "automata", "metrics"},
     {"methods", "store"},
     {"model", "tables"},
     {"inference"},
+    {"study"},
     {"publish"},
     {"report"},
     {"road.hpp"},

@@ -121,7 +121,9 @@ def test_counts_are_the_exact_ones_rounded_and_private_has_every_table(
     for name in shared.keys() - {"terminal", f".pathsweep-{command}"}:
         copy = out / "private" / name
         assert stat.S_IMODE(copy.stat().st_mode) == 0o600
-        assert name in ("report.html", "settings.csv") or copy.read_text() == exact[name]
+        assert (
+            name in ("report.html", "settings.csv", "study.toml") or copy.read_text() == exact[name]
+        )
     for path in out.glob("*.csv"):
         for row in table(path):
             counts = [

@@ -34,7 +34,8 @@ struct Cohort {
 
 /// Finds the members as cohort::find_members does, and spells each one's word.
 [[nodiscard]] Cohort spell_cohort(const EventLog& events, const Alphabet& alphabet,
-                                  const CohortOptions& options);
+                                  const CohortOptions& options,
+                                  std::span<const cohort::Period> observation = {});
 
 /// A patient's symbols at one time, or at several times in a row that have the same ones.
 struct Encounter {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,13 @@ struct Check {
     std::vector<double> overlaps;
 };
 
+/// Lines of therapy as a log of their own, since one can begin without an event: when one drug of a
+/// combination stops.
+struct Course {
+    EventLog log;  ///< the same records, with one event a line, and no variables
+    Labels stages;
+};
+
 struct Result {
     Labels stages;
     std::vector<float> probabilities;  ///< of each event's stage, where the method has them
@@ -51,7 +59,12 @@ struct Result {
     std::vector<model::UnseenCodes> unseen;  ///< from label(): one for each categorical variable
     std::vector<std::string> notes;  ///< sentences for the reader, with nothing about patients
     model::Model model;              ///< from fit(): all that label() needs
+    /// From `codes` on events with ends. The pathway, paths and stays are then those of the lines.
+    std::optional<Course> lines;
 };
+
+/// Whether fit() and label() give stages that are named by their codes, with nothing fitted.
+[[nodiscard]] bool takes_codes_as_stages(const methods::Method& method);
 
 /// Throws an InputError if there are fewer events than stages. fit() does so too; this is for a
 /// caller who would rather know before it makes a folder.

@@ -12,16 +12,22 @@ namespace pathsweep::publish {
 
 using Figure = std::optional<double>;
 
+/// Stages in the order entered; those entered at one time form one step.
+using Steps = std::vector<std::vector<int>>;
+
 struct Group {
     std::string name;
     std::size_t patients = 0;
 };
+
+inline constexpr std::size_t kPathsWithSteps = 100;
 
 /// The patients of a group who follow one whole path.
 struct GroupPath {
     int group = 0;
     std::string path;  ///< stages' names joined by " > "
     std::size_t patients = 0;
+    Steps steps;  ///< only for a group's first kPathsWithSteps
 };
 
 /// The patients whose first, second or later stay is in one stage.
@@ -82,7 +88,8 @@ struct Comparison {
     Figure low;
     Figure high;
     Figure p;
-    Figure q;  ///< adjusted for false discoveries over all comparisons
+    Figure q;     ///< adjusted for false discoveries over all comparisons
+    Steps steps;  ///< of the item
 };
 
 /// A test of whether the groups differ.
@@ -127,8 +134,8 @@ struct Values {
 };
 
 struct StudySummary {
-    std::string by;             ///< what the groups are of; empty without groups
-    std::vector<Group> groups;  ///< "all", then those that may be shown, by name
+    std::string by;                ///< what the groups are of; empty without groups
+    std::vector<Group> groups;     ///< "all", then those that may be shown, by name
     std::vector<GroupPath> paths;  ///< by group, the commonest first. There may be very many
     std::vector<Line> lines;
     std::optional<double> within;  ///< the target time, in days

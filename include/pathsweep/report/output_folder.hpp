@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -33,6 +34,10 @@ public:
 
     /// Contents by name.
     void write(const std::map<std::string, std::string>& files, int threads = 1);
+
+    /// For a large file: its content is piece(0) to piece(count - 1), made a few at a time.
+    void write_pieces(const std::string& name, std::size_t count, int threads,
+                      const std::function<std::string(std::size_t)>& piece);
 
     /// The path of a file that the caller will write itself.
     [[nodiscard]] std::filesystem::path claim(const std::string& name);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "pathsweep/cohort/cohort.hpp"
 #include "pathsweep/inference/inference.hpp"
 #include "pathsweep/records/events.hpp"
 #include "pathsweep/sweep/sweep.hpp"
@@ -28,6 +29,8 @@ public:
     [[nodiscard]] bool has_real_records() const;
     [[nodiscard]] const records::Records& records() const;
     /// Without stages where there is none.
+    /// The cohort of `records`, which are records() or a copy with other rows.
+    [[nodiscard]] cohort::Cohort cohort_of(records::Records records) const;
     [[nodiscard]] const Truth& truth() const;
 
     struct Repeat {

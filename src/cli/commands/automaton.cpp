@@ -26,6 +26,7 @@ AutomatonOptions bind_options(options::Binder& binder) {
     publish::declare(binder, chosen.privacy);
     options::Binder data = binder.section("data");
     records::declare(data, chosen.reading);
+    chosen.reading.patient_columns = columns_of(chosen.study.cohort);
     return chosen;
 }
 
@@ -87,14 +88,12 @@ Command automaton_command() {
     return {.name = "automaton",
             .summary = "Merge patients' trajectories into k-reversible automata, and draw them",
             .operands = {"EVENTS..."},
-            .flags = pathway_flags(
-                {{.name = "index", .value = "CODE", .key = "method.index", .repeatable = true},
-                 {.name = "target", .value = "CODE", .key = "method.target", .repeatable = true},
+            .flags = pathway_flags(cohort_flags(
+                "method",
+                {{.name = "target", .value = "CODE", .key = "method.target", .repeatable = true},
                  {.name = "exclude", .value = "CODE", .key = "method.exclude", .repeatable = true},
                  {.name = "min-gap", .value = "DAYS", .key = "method.min_gap"},
-                 {.name = "history", .value = "DAYS", .key = "method.history"},
                  {.name = "follow-up", .value = "DAYS", .key = "method.follow_up"},
-                 {.name = "mapping", .value = "FILE", .key = "method.mapping"},
                  {.name = "stages-from", .value = "DIR", .key = "method.stages_from"},
                  {.name = "k", .value = "K", .key = "method.k"},
                  {.name = "classic", .key = "method.classic"},
@@ -103,7 +102,7 @@ Command automaton_command() {
                  {.name = "show-patient",
                   .value = "ID",
                   .help = "The patient to draw under private/ (default: one of median length)"},
-                 {.name = "seed", .value = "N", .key = "seed"}}),
+                 {.name = "seed", .value = "N", .key = "seed"}})),
             .run = run,
             .declare_keys = [](options::Binder& binder) { bind_options(binder); }};
 }

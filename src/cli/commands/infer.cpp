@@ -5,6 +5,7 @@
 
 #include "cli/console.hpp"
 #include "cli/pathway_options.hpp"
+#include "cli/study_file.hpp"
 #include "cli/sweep_keys.hpp"
 #include "pathsweep/cli/command.hpp"
 #include "pathsweep/core/error.hpp"
@@ -38,7 +39,11 @@ void refuse_keys_of_other_methods(const options::Settings& given, const options:
     }
 }
 
-ExitStatus run(const Invocation& invocation) {
+ExitStatus run(const Invocation& typed) {
+    const Invocation invocation = with_study_file(typed);
+    if (!invocation.has("out")) {
+        throw InputError("infer", "--out DIR is missing", "name the folder to write to");
+    }
     options::Binder binder(without_sweep_keys(invocation.settings, "table"));
     PathwayOptions chosen = bind_pathway_options(binder);
     inference::Options& fitting = chosen.fitting;
@@ -50,12 +55,13 @@ ExitStatus run(const Invocation& invocation) {
     }
 
     const EventFiles input(invocation, chosen.reading);
-    const cohort::Cohort cohort = road::select(input.read_and_warn());
+    const cohort::Cohort cohort =
+        select_cohort(input.read_and_warn(), chosen.design, chosen.privacy, invocation.threads);
     inference::require_enough_events(cohort.records.events, fitting);
     const std::filesystem::path out = invocation.value("out");
     std::vector<std::string> files = report::pathway_files();
-    files.emplace_back(kModelFile);
-    report::OutputFolder folder(out, "infer", files, input.all_read());
+    files.insert(files.end(), {kModelFile, kStudyFile, kExactStudyFile});
+    report::OutputFolder folder(out, "infer", files, input.all_read({chosen.design.mapping}));
     folder.keep_in(invocation.kept);
 
     inference::Result result =
@@ -64,6 +70,9 @@ ExitStatus run(const Invocation& invocation) {
         deliver(cohort, result, chosen.privacy, provenance_of(input, fitting.method_name, binder),
                 folder, invocation.threads);
     if (model::can_keep(fitting.method_name)) model::save(folder.claim(kModelFile), result.model);
+    write_study_file(folder,
+                     invocation.frame == nullptr ? invocation.operands : std::vector<std::string>(),
+                     binder);
     conclude(folder, out);
     return kDone;
 }
@@ -71,12 +80,24 @@ ExitStatus run(const Invocation& invocation) {
 }  // namespace
 
 Command infer_command() {
+    std::vector<Flag> flags = pathway_flags(study_flags(
+        {{.name = "method", .value = "NAME", .key = "method.name"},
+         {.name = "stages", .value = "K", .key = "stages"},
+         {.name = "seed", .value = "N", .key = "seed"},
+         {.name = "era-gap",
+          .value = "DAYS",
+          .help = "With codes and --end: intervals of a code so near join (default: 30)",
+          .key = "method.era_gap"},
+         {.name = "overlap",
+          .value = "DAYS",
+          .help = "With codes and --end: the least overlap of a combination (default: 30)",
+          .key = "method.overlap"}}));
+    // A study file has a folder of its own by default.
+    std::ranges::find(flags, "out", &Flag::name)->required = false;
     return {.name = "infer",
             .summary = "Infer one pathway from one table of events, and write its report",
             .operands = {"EVENTS..."},
-            .flags = pathway_flags({{.name = "method", .value = "NAME", .key = "method.name"},
-                                    {.name = "stages", .value = "K", .key = "stages"},
-                                    {.name = "seed", .value = "N", .key = "seed"}}),
+            .flags = flags,
             .run = run,
             .declare_keys = [](options::Binder& binder) { (void)bind_pathway_options(binder); }};
 }

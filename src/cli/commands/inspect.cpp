@@ -19,6 +19,7 @@ namespace {
 
 struct InspectOptions {
     records::Options reading;
+    cohort::Design design;
     publish::Rule privacy;
 };
 
@@ -26,6 +27,8 @@ InspectOptions bind_options(options::Binder& binder) {
     InspectOptions chosen;
     options::Binder data = binder.section("data");
     records::declare(data, chosen.reading);
+    cohort::declare_cohort(binder, chosen.design);
+    chosen.reading.patient_columns = columns_of(chosen.design);
     publish::declare(binder, chosen.privacy);
     return chosen;
 }
@@ -141,6 +144,25 @@ bool is_first_look(const Invocation& invocation, const records::Options& reading
            reading.code.empty();
 }
 
+/// The attrition table, where the options define a cohort.
+void print_cohort(records::Records records, const InspectOptions& chosen,
+                  const Invocation& invocation) {
+    const auto is_of_cohort = [](const auto& setting) {
+        return setting.first.starts_with("cohort.");
+    };
+    if (std::ranges::none_of(invocation.settings, is_of_cohort)) return;
+    const cohort::Cohort cohort =
+        select_cohort(std::move(records), chosen.design, chosen.privacy, invocation.threads);
+    for (const std::string& note : cohort.notes) say(note + '\n');
+    const auto shown = [&](std::size_t patients, std::size_t count) {
+        return chosen.privacy.allows(patients) ? fmt::to_string(count) : "few";
+    };
+    for (const auto& [kept, patients, episodes, events] : cohort.attrition.steps) {
+        print_line("cohort", fmt::format("{} patients {}, with {} events",
+                                         shown(patients, patients), kept, shown(patients, events)));
+    }
+}
+
 ExitStatus run(const Invocation& invocation) {
     options::Binder binder(without_sweep_keys(invocation.settings, "table"));
     const InspectOptions chosen = bind_options(binder);
@@ -151,13 +173,14 @@ ExitStatus run(const Invocation& invocation) {
         print(
             describe_columns(invocation, records::survey(invocation.operands[0], chosen.reading)));
     }
-    const records::Records records = EventFiles(invocation, chosen.reading).read();
+    records::Records records = EventFiles(invocation, chosen.reading).read();
     for (const std::string& note : records.quality.notes) say(note + '\n');
     print_patients(records.events, chosen.privacy);
     print_variables(records.events, records.quality, chosen.privacy);
     print_times(records.events, records.quality, chosen.privacy);
     print_patient_table(records.events);
     print_rows(records.quality, invocation.has("all-lines"));
+    print_cohort(std::move(records), chosen, invocation);
     return kDone;
 }
 
@@ -168,8 +191,8 @@ Command inspect_command() {
         .name = "inspect",
         .summary = "Say what files of events hold, what is doubtful, and which options they need",
         .operands = {"EVENTS..."},
-        .flags = column_flags(
-            {privacy_flag(), {.name = "all-lines", .help = "List every rejected row"}}),
+        .flags = column_flags(cohort_flags(
+            "cohort", {privacy_flag(), {.name = "all-lines", .help = "List every rejected row"}})),
         .run = run,
         .declare_keys = [](options::Binder& binder) { bind_options(binder); }};
 }

@@ -15,6 +15,8 @@ void declare_keys(options::Binder& binder) {
     graph::Options edges;
     options::Binder graph_section = binder.section("graph");
     graph::declare(graph_section, edges);
+    cohort::Design design;
+    cohort::declare(binder, design);
     publish::Rule privacy;
     publish::declare(binder, privacy);
 }
@@ -37,10 +39,11 @@ ExitStatus run(const Invocation& invocation) {
     binder.finish();
 
     const EventFiles input(invocation, chosen.reading, 1);
-    const cohort::Cohort cohort = road::select(input.read_and_warn());
+    const cohort::Cohort cohort =
+        select_cohort(input.read_and_warn(), chosen.design, chosen.privacy, invocation.threads);
     const std::filesystem::path out = invocation.value("out");
     report::OutputFolder folder(out, "label", report::pathway_files(),
-                                input.all_read({model_path}));
+                                input.all_read({model_path, chosen.design.mapping}));
     folder.keep_in(invocation.kept);
     const inference::Result result = inference::label(fitted, cohort.records.events, chosen.fitting,
                                                       quiet_control(invocation.threads));
@@ -56,7 +59,7 @@ Command label_command() {
     return {.name = "label",
             .summary = "Label new patients with a model that infer saved, without training",
             .operands = {"MODEL", "EVENTS..."},
-            .flags = pathway_flags(),
+            .flags = pathway_flags(study_flags()),
             .run = run,
             .declare_keys = declare_keys};
 }

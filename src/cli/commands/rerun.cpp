@@ -110,7 +110,7 @@ ExitStatus run(const Invocation& invocation) {
     const TaskFiles files(task);
     const std::filesystem::path out = invocation.value("out");
     report::OutputFolder folder(out, "rerun", files.all(), {invocation.operands[0]});
-    const cohort::Cohort cohort = road::select(files.write_inputs(folder));
+    const cohort::Cohort cohort = task.cohort_of(files.write_inputs(folder));
     std::string log = describe(task);
     sweep::Rerun::Repeat repeat;
     try {

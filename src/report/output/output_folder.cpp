@@ -5,6 +5,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
+#include <boost/scope/scope_exit.hpp>
+#include <exception>
 #include <stdexcept>
 #include <system_error>
 #include <utility>
@@ -71,6 +74,36 @@ void OutputFolder::write(const std::string& name, std::string content) {
         kept_->contents[name] = std::move(content);
     } else {
         write_file(claim(name), content, access_of(name));
+    }
+}
+
+void OutputFolder::write_pieces(const std::string& name, std::size_t count, int threads,
+                                const std::function<std::string(std::size_t)>& piece) {
+    const auto produce = [&](const PutPiece& put) {
+        // Pieces are begun in order, so the one whose turn it is has always been begun.
+        std::atomic<std::size_t> turn = 0;
+        parallel_for(count, threads, [&](std::size_t at) {
+            std::string text;
+            std::exception_ptr failure;
+            try {
+                text = piece(at);
+            } catch (...) {
+                failure = std::current_exception();
+            }
+            for (std::size_t now = turn; now != at; now = turn) turn.wait(now);
+            const boost::scope::scope_exit pass_on([&] {
+                ++turn;
+                turn.notify_all();
+            });
+            if (failure) std::rethrow_exception(failure);
+            put(text);
+        });
+    };
+    if (kept_ != nullptr) {
+        std::string& content = kept_->contents[name] = "";
+        produce([&](std::string_view text) { content += text; });
+    } else {
+        write_file_in_pieces(claim(name), produce, access_of(name));
     }
 }
 

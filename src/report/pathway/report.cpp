@@ -14,6 +14,7 @@
 #include "report/pathway/page.hpp"
 #include "report/pathway/study.hpp"
 #include "report/pathway/tables.hpp"
+#include "report/study/tables.hpp"
 
 namespace pathsweep::report {
 namespace {
@@ -52,6 +53,7 @@ Files render(const Summary& summary, const Provenance& provenance) {
     if (summary.patients) {
         tables.merge(pathway_tables(summary, provenance));
         figures = draw_figures(summary, files);
+        files.merge(study_files(summary));
     }
     for (const auto& [name, table] : tables) files[table.file] = table.csv();
     for (const auto& [name, svg] : figures) files[name + ".svg"] = svg;
@@ -74,8 +76,9 @@ std::vector<std::string> pathway_files() {
         for (const auto& [name, draw] : kFiguresByGroup)
             files.push_back(figure_name(name, "", place) + ".svg");
     }
-    return in_both_editions(files, {"labels.csv", "row_digests.csv", "patients.html",
-                                    "sequences.svg", "timelines.svg"});
+    std::ranges::move(study_file_names(), std::back_inserter(files));
+    return in_both_editions(files, {"labels.csv", "row_digests.csv", "stays.csv", "patients.csv",
+                                    "patients.html", "sequences.svg", "timelines.svg"});
 }
 
 void write(OutputFolder& folder, const publish::Publication<Summary>& publication,

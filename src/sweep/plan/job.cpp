@@ -101,7 +101,13 @@ public:
 
         read_seeds(grid.extract("seed"));
         read_table_keys(grid.extract("table"));
-        read_data(grid.extract("data"));
+        Grid of_data = grid.extract("data");
+        for (const char* section : {"cohort", "study"}) {
+            Grid part = grid.extract(section);
+            of_data.fixed.merge(part.fixed);
+            of_data.axes.merge(part.axes);
+        }
+        read_data(of_data);
         read_methods(std::move(file.methods), grid.extract("method"));
         add_floors();
         read_runs(grid);
@@ -192,6 +198,7 @@ private:
                 const auto declare_data = [&](Binder& binder) {
                     Binder section = binder.section("data");
                     declare(section, data.source = {});
+                    declare_design(binder, data.source);
                 };
                 resolve(data,
                         noted(data, binding.bind(std::move(settings), optional, declare_data)), "");

@@ -65,6 +65,7 @@ void declare_keys(Binder& binder) {
     SourceOptions source;
     Binder data = binder.section("data");
     declare(data, source);
+    declare_design(binder, source);
     Binder method = binder.section("method");
     MethodVariant variant;
     bind_variant(method, variant, methods::method_names().front());

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "pathsweep/core/digest.hpp"
 #include "pathsweep/core/error.hpp"
 #include "pathsweep/metrics/labelling.hpp"
+#include "pathsweep/publish/publish.hpp"
 #include "pathsweep/store/bytes.hpp"
 
 namespace pathsweep::sweep {
@@ -103,9 +105,30 @@ void declare(options::Binder& section, SourceOptions& source) {
     }
 }
 
+void declare_design(options::Binder& root, SourceOptions& source) {
+    if (source.kind != SourceKind::table && source.kind != SourceKind::mimic) return;
+    const std::size_t first = root.declarations().size();
+    cohort::Design design;
+    cohort::declare(root, design);
+    const auto own = std::span(root.declarations()).subspan(first);
+    if (std::ranges::all_of(own, &options::Declaration::is_neutral)) return;
+    source.columns.patient_columns = columns_of(design);
+    source.design = std::move(design);
+}
+
 Input read_input(const SourceOptions& source, int threads, const Say& say) {
     Input input;
     const auto take = [&](records::Records& records) {
+        if (source.design) {
+            try {
+                input.cohort = cohort::select(std::move(records), *source.design, threads);
+            } catch (const cohort::UnknownCode& error) {
+                throw publish::with_hint(error);
+            }
+            records = std::exchange(input.cohort.records, {});
+            input.people = input.cohort.people;
+            for (const std::string& note : input.cohort.notes) say(note + '\n');
+        }
         input.events = std::move(records.events);
         input.labels = records.labels;
         input.quality = records.quality;
@@ -137,6 +160,10 @@ Input read_input(const SourceOptions& source, int threads, const Say& say) {
     content(input.truth, input.groups);
     // Optional parts count only where they are there, so that adding one to EventLog keeps ids.
     if (!input.events.ends.empty()) content(input.events.ends);
+    if (source.design) {
+        const cohort::Questions& asked = source.design->questions;
+        content(input.people, asked.by, asked.landmark, asked.at, asked.within);
+    }
     input.digest = digest(content.bytes);
     return input;
 }

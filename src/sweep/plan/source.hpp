@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 
+#include "pathsweep/cohort/cohort.hpp"
 #include "pathsweep/core/say.hpp"
 #include "pathsweep/mimic/cohort.hpp"
 #include "pathsweep/records/events.hpp"
@@ -36,6 +38,18 @@ void fields(auto& visit, Truth& truth) {
     visit(truth.stages, truth.pathway.stage_count, truth.pathway.edges);
 }
 
+namespace statistics {
+void fields(auto& visit, Exit& exit) { visit(exit.time, exit.status); }
+}  // namespace statistics
+
+namespace cohort {
+void fields(auto& visit, Waits& waits) { visit(waits.from, waits.to, waits.times); }
+void fields(auto& visit, People& people) {
+    visit(people.ids, people.records, people.zeros, people.followed_until, people.exits,
+          people.groups, people.waits);
+}
+}  // namespace cohort
+
 }  // namespace pathsweep
 
 namespace pathsweep::sweep {
@@ -52,10 +66,15 @@ struct SourceOptions {
     mimic::Options cohort;
     synthetic::EncounterOptions encounters;
     std::int64_t encounters_seed = 1;
+    /// Set where the job gives a key of a cohort or a study a value other than its default.
+    std::optional<cohort::Design> design;
 };
 
 /// Declares `source`, and then the keys of that source.
 void declare(options::Binder& section, SourceOptions& source);
+
+/// Declares the sections "cohort" and "study", if the source is of real records.
+void declare_design(options::Binder& root, SourceOptions& source);
 
 /// Real records. Rank 0 reads each once, and the other ranks get them from it.
 struct Input {
@@ -64,14 +83,16 @@ struct Input {
     Labels groups;       ///< each patient's, where they were planted
     std::string digest;  ///< of these, so that a file may move or be saved in another form
     std::vector<std::string> titles;  ///< of the main codes, if any. They change no result
+    cohort::People people;            ///< empty without a design
 
     // For a task's report. They stay on the rank that read them.
     std::vector<records::CodeLabel> labels;
     records::Quality quality;
+    cohort::Cohort cohort;  ///< with a design; without its records
 };
 
 void fields(auto& visit, Input& input) {
-    visit(input.events, input.truth, input.groups, input.digest, input.titles);
+    visit(input.events, input.truth, input.groups, input.digest, input.titles, input.people);
 }
 
 /// By the settings that they were read with.

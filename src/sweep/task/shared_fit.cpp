@@ -9,6 +9,7 @@
 #include "pathsweep/core/stopwatch.hpp"
 #include "pathsweep/metrics/codes.hpp"
 #include "pathsweep/metrics/scores.hpp"
+#include "sweep/task/findings.hpp"
 
 namespace pathsweep::sweep {
 namespace {
@@ -158,6 +159,9 @@ void SharedFit::evaluate(const Task& task, Result& result) {
         result.arrays["codes"] = {events_->categorical[0].codes};
     }
     if (truth_ != nullptr) score_against_truth(run, pathway, result);
+    if (const DataVariant& data = plan_.data[task.data]; data.source.design) {
+        add_findings(data, staging(task, pathway), result);
+    }
     if (likelihood_) result.cells["held_out_likelihood"] = *likelihood_;
     result.cells["fit_seconds"] = fit_seconds_;
     result.cells["cluster_seconds"] = cluster_seconds_;
@@ -166,11 +170,24 @@ void SharedFit::evaluate(const Task& task, Result& result) {
     result.cells["own_seconds"] = own_fit_seconds_ / task_count_ + own.seconds();
 }
 
-inference::Result SharedFit::outcome(const Task& task, const inference::Options& options) const {
+inference::Result SharedFit::staging(const Task& task, const Pathway& pathway) const {
     const graph::Options& rule = plan_.runs[task.run].graph;
-    inference::Result result{.stages = stages_.labels,
-                             .pathway = labeller().pathway(method_, stages_.labels, rule),
-                             .edge_rule = rule};
+    if (inference::takes_codes_as_stages(method_)) {
+        // For their names and lines of therapy. The method belongs to the plan, and is only lent.
+        return inference::fit(*events_,
+                              {.method = {std::shared_ptr<void>(), &method_}, .graph = rule});
+    }
+    return {.stages = stages_.labels, .pathway = pathway, .edge_rule = rule};
+}
+
+inference::Result SharedFit::outcome(const Task& task, const inference::Options& options) const {
+    if (inference::takes_codes_as_stages(method_)) {
+        inference::Options with_rule = options;
+        with_rule.graph = plan_.runs[task.run].graph;
+        return inference::fit(*events_, with_rule);
+    }
+    inference::Result result =
+        staging(task, labeller().pathway(method_, stages_.labels, plan_.runs[task.run].graph));
     const std::vector<std::size_t>& held_out = labeller().held_out();
     Labels fitted;
     for (std::size_t patient = 0; patient < events_->patient_count(); ++patient) {

@@ -43,6 +43,8 @@ public:
                                             const inference::Options& options) const;
 
 private:
+    /// The stages and their pathway, without a model.
+    [[nodiscard]] inference::Result staging(const Task& task, const Pathway& pathway) const;
     [[nodiscard]] const inference::Fitting& labeller() const {
         return refitting_ ? *refitting_ : *fitting_;
     }

@@ -1,0 +1,1 @@
+pathsweep_module(statistics PUBLIC pathsweep::core PRIVATE Boost::headers)

@@ -1,0 +1,2 @@
+pathsweep_module(study PUBLIC pathsweep::cohort pathsweep::inference pathsweep::statistics
+                 PRIVATE Boost::headers)

@@ -1,0 +1,130 @@
+"""Times a whole study, and its steps beside DuckDB's SQL and R's survfit where those are installed.
+
+python tests/benchmarks/study.py FOLDER [PATIENTS]
+"""
+
+import importlib.util
+import multiprocessing
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from measuring import BUILD, PATHSWEEP, measure, timed
+
+EVENTS_EACH, DRUGS, THREADS, REPEATS = 20, 12, 2, 3
+
+# It joins eras and counts paths of their starts. Combinations and switches, which pathsweep also
+# works out, would only add to its time.
+SQL = """
+with zeros as (select patient, min(time) as zero from events where code = 'index' group by patient),
+kept as (
+    select patient, code, time, least(stop, zero + 1825) as stop
+    from events join zeros using (patient) where time between zero and zero + 1825),
+marked as (
+    select *, coalesce(time - max(stop) over earlier > 30, true)::int as is_new from kept
+    window earlier as (partition by patient, code order by time, stop
+                       rows between unbounded preceding and 1 preceding)),
+numbered as (
+    select *, sum(is_new) over (partition by patient, code order by time, stop) as era from marked),
+eras as (select patient, code, min(time) as start from numbered group by patient, code, era),
+paths as (select string_agg(code, ' > ' order by start, code) as path from eras group by patient)
+select count(*), sum(patients) from (select path, count(*) as patients from paths group by path)
+"""
+SURVFIT = """
+library(survival)
+exits <- read.csv(commandArgs(TRUE)[1], colClasses = c(path = "NULL"))
+exits$status <- factor(exits$status)
+seconds <- system.time(fit <- survfit(Surv(outcome_days, status) ~ 1, exits))[["elapsed"]]
+cat(sprintf("%.2f s, risk %.6f", seconds, summary(fit, times = 1825)$pstate[2]))
+"""
+
+
+def write_records(folder, patients):
+    """Monthly prescriptions that change drug now and then, some with a second drug beside them."""
+    import numpy as np
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    draw = np.random.default_rng(1)
+    shape = (patients, EVENTS_EACH)
+    times = draw.integers(0, 1000, (patients, 1)) + draw.integers(10, 45, shape).cumsum(axis=1)
+    changes = (draw.random(shape) < 0.15) * draw.integers(1, 4, shape)
+    drugs = (draw.integers(0, 3, (patients, 1)) + changes.cumsum(axis=1)) % DRUGS
+    drugs = np.where(draw.random(shape) < 0.05, draw.integers(0, DRUGS, shape), drugs)
+    stops = times + draw.choice([30, 30, 60, 90], shape)
+    indexed = draw.random(patients) < 0.95
+    drugs[indexed, 1], stops[indexed, 1] = DRUGS, times[indexed, 1]
+    names = [f"drug{number:02}" for number in range(DRUGS)] + ["index"]
+    events = {
+        "patient": np.arange(patients).repeat(EVENTS_EACH),
+        "time": times.ravel(),
+        "stop": stops.ravel(),
+        "code": pa.DictionaryArray.from_arrays(drugs.ravel().astype("int32"), names),
+    }
+    pq.write_table(pa.table(events), folder / "events.parquet")
+    people = {
+        "patient": np.arange(patients),
+        "site": draw.choice(["north", "south", "west"], patients),
+        "age": draw.integers(18, 95, patients),
+        "last": times[:, -1] + draw.integers(0, 3000, patients),
+        "status": draw.choice(3, patients, p=[0.6, 0.3, 0.1]),
+    }
+    pq.write_table(pa.table(people), folder / "people.parquet")
+
+
+def time_duckdb(folder):
+    import duckdb
+
+    database = duckdb.connect(config={"threads": THREADS})
+    database.execute("create table events as from read_parquet(?)", [f"{folder}/events.parquet"])
+    runs = [timed(lambda: database.execute(SQL).fetchone()) for _ in range(REPEATS)]
+    (_, patients), seconds = min(runs, key=lambda run: run[1])
+    print(
+        f"DuckDB {duckdb.__version__}: cohort, eras and paths {seconds:.2f} s, {patients} patients"
+    )
+
+
+def main():
+    folder = Path(sys.argv[1])
+    folder.mkdir(exist_ok=True)
+    # In a process of its own, since a child's peak memory starts from its parent's.
+    patients = int(sys.argv[2]) if len(sys.argv) > 2 else 1_000_000
+    writer = multiprocessing.Process(target=write_records, args=(folder, patients))
+    writer.start()
+    writer.join()
+
+    events, people, out = folder / "events.parquet", folder / "people.parquet", folder / "out"
+    options = "--end stop --method codes --index index --window=0,1825 --by site --at 365,1825"
+    options += f" --outcome-time last --outcome-status status --threads {THREADS}"
+    command = [
+        PATHSWEEP,
+        "infer",
+        events,
+        "--patient-table",
+        people,
+        *options.split(),
+        "--out",
+        out,
+    ]
+    print("from Parquet to the report:", measure(command, REPEATS), flush=True)
+
+    steps = [BUILD / "tests/bin/study_steps", events, people, str(THREADS)]
+    runs = [list(map(float, subprocess.check_output(steps).split())) for _ in range(REPEATS)]
+    cohort, eras, paths, risks, members, risk = map(min, zip(*runs, strict=True))
+    print(f"pathsweep: cohort {cohort:.2f} s, eras {eras:.2f} s, paths {paths:.2f} s")
+    print(f"pathsweep: Aalen-Johansen {risks:.3f} s, risk {risk:.6f} of {members:.0f}", flush=True)
+    if shutil.which("Rscript"):
+        survfit = [
+            "Rscript",
+            "-e",
+            SURVFIT.strip().replace("\n", ";"),
+            out / "private/patients.csv",
+        ]
+        print("survfit:", subprocess.check_output(survfit, text=True), flush=True)
+    if importlib.util.find_spec("duckdb"):
+        time_duckdb(folder)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+pathsweep_tests(statistics)
