@@ -165,7 +165,7 @@ def test_short_codes_are_asked_about(pathsweep, read, refusal, with_codes, pair)
     assert "line 2: " in pathsweep("inspect", with_codes(pair[1], *[pair[0]] * 300)).stdout
 
 
-def test_further_headers_missing_words_and_a_fallback(read, table):
+def test_further_headers_missing_words_and_a_fallback(read, refusal, table):
     path = table(
         "barcode\tdrug\tkind\tstarted",
         "barcode\tdrug_name\ttherapy\tdays_to_start",
@@ -176,9 +176,25 @@ def test_further_headers_missing_words_and_a_fallback(read, table):
         "T-1\tn.k.\t[Unknown]\t40",
     )
     events = ["1|T-1|10|Zoladex", "2|T-1|20|Chemotherapy"]
+    assert '"barcode", "drug"' in refusal(path)
     common = ["patient=barcode", "missing=n.k."]
     assert read(path, *common, "time=started", "code=drug", "fallback=kind") == events
     assert read(path, *common, "time=days_to_start", "code=drug_name", "fallback=therapy") == events
+
+
+def test_a_row_of_units_or_dashes_is_no_row(read, table):
+    for units in [",days,", "-------,----,----", ",-,"]:
+        assert read(table(HEADER, units, "P,1,A", "P,2,A", "P,3,A"))[0] == "1|P|1|A"
+
+
+def test_a_spreadsheets_serial_dates_are_pointed_out(pathsweep, with_times):
+    assert "--time-format excel" in pathsweep("inspect", with_times(43478, 43500)).stdout
+    assert "--time-format" not in pathsweep("inspect", with_times(17, 43500)).stdout
+
+
+def test_names_agree_with_spaces_for_underscores(read, table):
+    path = table("Patient-ID,code,Code Title", "P,A,Biopsy")
+    assert read(path, "patient=patient_id", "show=titles") == ["A|Biopsy|1"]
 
 
 def test_ends(pathsweep, read, refusal, table):

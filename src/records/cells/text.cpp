@@ -15,7 +15,12 @@ std::string lowered(std::string_view text) {
 std::string plain_name(std::string_view name) {
     if (name.starts_with('\'')) name.remove_prefix(1);
     if (name.ends_with('\'')) name.remove_suffix(1);
-    return lowered(trimmed(name));
+    std::string plain = lowered(trimmed(name));
+    for (std::size_t at = 0; (at = plain.find("\xC2\xA0", at)) != std::string::npos;) {
+        plain.replace(at, 2, " ");
+    }
+    std::ranges::replace_if(plain, [](char letter) { return letter == ' ' || letter == '-'; }, '_');
+    return plain;
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {

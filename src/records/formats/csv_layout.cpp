@@ -71,8 +71,9 @@ bool is_value(std::string_view cell) {
     return read_date(cell).readable() || read_number(cell).readable();
 }
 
-/// A date, a number, or a cell that recurs below it but for its digits, is no column's name.
-bool looks_like_data(const std::vector<Row>& rows, std::size_t header) {
+/// A date, a number, or a cell that recurs from rows[data] on but for its digits, is no column's
+/// name.
+bool looks_like_data(const std::vector<Row>& rows, std::size_t header, std::size_t data) {
     const auto masked = [](std::string cell) {
         const bool had_digits = std::erase_if(cell, is_digit) > 0;
         return std::pair(had_digits, cell);
@@ -81,7 +82,7 @@ bool looks_like_data(const std::vector<Row>& rows, std::size_t header) {
         const std::string& cell = rows[header].cells[column];
         if (cell.empty()) continue;
         if (is_value(cell)) return true;
-        for (std::size_t below = header + 1; below < rows.size(); ++below) {
+        for (std::size_t below = data; below < rows.size(); ++below) {
             const std::vector<std::string>& cells = rows[below].cells;
             if (column < cells.size() && masked(cells[column]) == masked(cell)) return true;
         }
@@ -101,14 +102,18 @@ bool holds_values(const std::vector<Row>& rows, std::size_t first, std::size_t c
     return values >= 3 && others <= kMaxFurtherHeaders;
 }
 
-/// Labels, units or a data dictionary's keys. Such a row is like no row below it, and has words
-/// where they have dates or numbers.
+/// Labels, units or a data dictionary's keys, or a rule of dashes. Such a row is like no row below
+/// it, and has words where they have dates or numbers.
 bool is_further_header(const std::vector<Row>& rows, std::size_t index) {
-    if (looks_like_data(rows, index)) return false;
+    if (looks_like_data(rows, index, index + 1)) return false;
     const std::vector<std::string>& cells = rows[index].cells;
     // A quote that is left in a cell means that the row goes on in the next line.
     const auto has_quote = [](const std::string& cell) { return cell.starts_with('"'); };
     if (std::ranges::any_of(cells, has_quote)) return false;
+    const auto is_dashes = [](const std::string& cell) {
+        return cell.find_first_not_of('-') == std::string::npos;
+    };
+    if (std::ranges::all_of(cells, is_dashes)) return true;
     for (std::size_t column = 0; column < cells.size(); ++column) {
         if (!marks_missing(cells[column]) && holds_values(rows, index + 1, column)) return true;
     }
@@ -159,7 +164,7 @@ CsvLayout find_layout(std::string_view start, const Wanted& wanted) {
             }
             layout = {.delimiter = delimiter,
                       .names = row.cells,
-                      .names_may_be_data = found < 2 && looks_like_data(rows, index),
+                      .names_may_be_data = found < 2 && looks_like_data(rows, index, last + 1),
                       .further_headers = last - index,
                       .header_start = row.start,
                       .data_start = rows[last].end};

@@ -10,32 +10,38 @@
 namespace pathsweep::records {
 namespace {
 
+/// Calls take(patient, first row, rows) for each run of one patient's rows.
+template <class Take>
+void for_each_run(const std::vector<std::int32_t>& patients, const Take& take) {
+    for (std::size_t row = 0, end = 0; row < patients.size(); row = end) {
+        while (end < patients.size() && patients[end] == patients[row]) ++end;
+        if (patients[row] != kMissingCode) take(patients[row], row, end - row);
+    }
+}
+
 /// Fills the patients, their offsets and each event's row, with a patient's rows in file order.
 void order_events(Rows& rows, EventLog& events) {
     events.patient_ids = rows.patient.column.sort_words();
     const std::vector<std::int32_t> patients = std::move(rows.patient.column.codes);
     events.offsets.assign(events.patient_ids.size() + 1, 0);
-    for (const std::int32_t patient : patients) {
-        if (patient != kMissingCode) ++events.offsets[patient + 1];
-    }
+    for_each_run(patients, [&](std::int32_t patient, std::size_t /*row*/, std::size_t count) {
+        events.offsets[patient + 1] += count;
+    });
     std::partial_sum(events.offsets.begin(), events.offsets.end(), events.offsets.begin());
 
-    reserve_large(events.rows, events.event_count());
-    events.rows.resize(events.event_count());
     std::vector<std::uint32_t> next(events.offsets.begin(), events.offsets.end());
-    for (std::size_t row = 0; row < patients.size(); ++row) {
-        if (patients[row] == kMissingCode) continue;
-        events.rows[next[patients[row]]++] = static_cast<std::int64_t>(row) + 1;
-    }
+    for_each_run(patients, [&](std::int32_t patient, std::size_t row, std::size_t count) {
+        std::int64_t* const first =
+            events.rows.data() + std::exchange(next[patient], next[patient] + count);
+        std::iota(first, first + count, static_cast<std::int64_t>(row) + 1);
+    });
 }
 
 /// Takes the cells, so that only one column at a time is held twice.
 template <class Value, class Cell>
 std::vector<Value> in_event_order(const EventLog& events, std::vector<Cell> cells, int threads) {
     constexpr std::size_t kEventsAJob = 1U << 18U;
-    std::vector<Value> values;
-    reserve_large(values, events.event_count());
-    values.resize(events.event_count());
+    std::vector<Value> values = large_vector<Value>(events.event_count(), threads);
     parallel_for(values.size() / kEventsAJob + 1, threads, [&](std::size_t job) {
         const std::size_t end = std::min(values.size(), (job + 1) * kEventsAJob);
         for (std::size_t event = job * kEventsAJob; event < end; ++event) {
@@ -130,21 +136,24 @@ void add_known_titles(const Dictionary<std::string>& titles, Records& records) {
     }
 }
 
-/// Rows that are no events leave no words behind.
-void blank_other_rows(Rows& rows) {
-    for (std::size_t row = 0; row < rows.size(); ++row) {
+/// Rows that are no events leave no words behind. Gives the number of events.
+std::size_t blank_other_rows(Rows& rows) {
+    const std::size_t events = std::ranges::count(rows.verdicts, Verdict::event);
+    for (std::size_t row = 0; events < rows.size() && row < rows.size(); ++row) {
         if (rows.verdicts[row] == Verdict::event) continue;
         rows.patient.column.codes[row] = kMissingCode;
         for (auto& [name, column] : rows.codes) column.codes[row] = kMissingCode;
     }
     rows.verdicts = std::vector<Verdict>();
+    return events;
 }
 
 }  // namespace
 
 void assemble(Rows rows, int threads, Records& records) {
     EventLog& events = records.events;
-    blank_other_rows(rows);
+    const std::size_t count = blank_other_rows(rows);
+    events.rows = large_vector<std::int64_t>(count, threads);
     events.categorical.resize(rows.codes.size());
     parallel_for(1 + rows.codes.size(), threads, [&](std::size_t job) {
         if (job == 0) {

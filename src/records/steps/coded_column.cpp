@@ -101,13 +101,13 @@ std::int32_t CodedColumn::code_for(const Key& key, std::string_view word) {
 
 std::int32_t CodedColumn::code_for(std::string_view word) { return code_for(key_of(word), word); }
 
-void CodedColumn::append_text(const TextColumn& cells) {
+void CodedColumn::code_text(const TextColumn& cells, std::vector<std::int32_t>& coded) {
     constexpr std::size_t kAhead = 16;
     std::vector<Key> keys(cells.size() + kAhead);
     for (std::size_t row = 0; row < cells.size(); ++row) keys[row] = key_of(cells[row]);
     for (std::size_t row = 0; row < cells.size(); ++row) {
         __builtin_prefetch(&slots_[home_of(keys[row + kAhead])]);
-        codes.push_back(code_for(keys[row], cells[row]));
+        coded.push_back(code_for(keys[row], cells[row]));
     }
 }
 
@@ -130,23 +130,44 @@ template <class Number>
 void CodedColumn::append_numbers(const Cells& cells, const std::vector<Number>& numbers) {
     const std::pair type(cells.kind, cells.single_precision);
     if (std::exchange(type_of_bits_, type) != type || cells.labels) of_bits_.clear();
+    const auto bits = [&](std::size_t row) { return std::bit_cast<std::int64_t>(numbers[row]); };
+    // A patient's rows often come together, so only the first of each run is looked up.
+    std::vector<std::uint32_t> runs(numbers.size() + 1);
+    std::size_t count = numbers.empty() ? 0 : 1;
+    for (std::size_t row = 1; row < numbers.size(); ++row) {
+        runs[count] = static_cast<std::uint32_t>(row);
+        count += bits(row) != bits(row - 1) ? 1 : 0;
+    }
+    runs[count] = static_cast<std::uint32_t>(numbers.size());
+
     const std::size_t start = codes.size();
     codes.resize(start + numbers.size());
-    const auto bits = [&](std::size_t row) { return std::bit_cast<std::int64_t>(numbers[row]); };
-    for (std::size_t row = 0; row < numbers.size(); ++row) {
-        if (row > 0 && bits(row) == bits(row - 1)) {  // a patient's rows often come together
-            codes[start + row] = codes[start + row - 1];
-            continue;
+    std::int32_t* const added = codes.data() + start;
+    TextColumn new_words;
+    std::vector<std::int64_t> new_bits;
+    for (std::size_t run = 0; run < count; ++run) {
+        // Until it is coded, a new number has its place in `new_words`, counted down from -2.
+        const auto [entry, is_new] =
+            of_bits_.try_emplace(bits(runs[run]), -2 - static_cast<std::int32_t>(new_bits.size()));
+        if (is_new) {
+            new_words.push_back(cells.spelled(runs[run]));
+            new_bits.push_back(entry->first);
         }
-        const auto [entry, is_new] = of_bits_.try_emplace(bits(row));
-        if (is_new) entry->second = code_for(cells.spelled(row));
-        codes[start + row] = entry->second;
+        std::fill(added + runs[run], added + runs[run + 1], entry->second);
+    }
+    if (new_bits.empty()) return;
+    std::vector<std::int32_t> new_codes;
+    code_text(new_words, new_codes);
+    for (std::size_t word = 0; word < new_bits.size(); ++word)
+        of_bits_[new_bits[word]] = new_codes[word];
+    for (std::int32_t& code : std::span(added, numbers.size())) {
+        if (code < kMissingCode) code = new_codes[-2 - code];
     }
 }
 
 void CodedColumn::append(const Cells& cells) {
     if (cells.kind == Cells::Kind::text) {
-        append_text(cells.text);
+        code_text(cells.text, codes);
     } else if (cells.kind == Cells::Kind::indexed) {
         append_indexed(cells.text, cells.indices);
     } else if (cells.kind == Cells::Kind::integers) {

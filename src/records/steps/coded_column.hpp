@@ -59,7 +59,7 @@ private:
     [[nodiscard]] std::size_t find(const Key& key, std::string_view word) const;
     void grow();
     std::int32_t code_for(const Key& key, std::string_view word);
-    void append_text(const TextColumn& cells);
+    void code_text(const TextColumn& cells, std::vector<std::int32_t>& coded);
     void append_indexed(const TextColumn& words, const std::vector<std::int32_t>& indices);
     template <class Number>
     void append_numbers(const Cells& cells, const std::vector<Number>& numbers);

@@ -2,31 +2,46 @@
 
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <cmath>
+#include <cstring>
 
 #include "records/steps/steps.hpp"
 
 namespace pathsweep::records {
 namespace {
 
+constexpr std::size_t kFewestMidnights = 5;
+
 double start_of_day(double time) { return std::floor(time / kSecondsPerDay) * kSecondsPerDay; }
-bool is_midnight(double time) { return time == start_of_day(time); }
+
+bool is_midnight(double time) {
+    // Adding and taking away this number rounds to whole days, in a way that is vectorised.
+    constexpr double kRounder = 0x1.8p52;
+    return time == ((time * (1 / kSecondsPerDay) + kRounder) - kRounder) * kSecondsPerDay;
+}
+
+bool has(const std::vector<Form>& forms, Form form) {
+    return std::memchr(forms.data(), static_cast<int>(form), forms.size()) != nullptr;
+}
 
 /// A database or a data frame writes a date as midnight. A code that is hardly ever at another time
 /// has only dates.
 std::vector<bool> codes_without_clock(const Rows& rows) {
     const CodedColumn& codes = rows.codes.front().column;
     const std::vector<double>& times = rows.time->column.values;
-    std::vector<std::pair<std::size_t, std::size_t>> at_midnight_and_not(codes.word_count());
-    for (std::size_t row = 0; row < rows.size(); ++row) {
-        if (rows.verdicts[row] != Verdict::event) continue;
-        auto& [midnight, other] = at_midnight_and_not[codes.codes[row]];
-        midnight += is_midnight(times[row]) ? 1 : 0;
-        other += is_midnight(times[row]) ? 0 : 1;
+    std::vector<std::size_t> at_midnight(codes.word_count());
+    for (std::size_t row = 0; row < times.size(); ++row) {
+        if (is_midnight(times[row]) && rows.verdicts[row] == Verdict::event)
+            ++at_midnight[codes.codes[row]];
     }
-    std::vector<bool> lacks_clock;
-    lacks_clock.reserve(at_midnight_and_not.size());
-    for (const auto& [midnight, other] : at_midnight_and_not) {
-        lacks_clock.push_back(midnight >= 5 && midnight >= 19 * other);
+    std::vector<bool> lacks_clock(at_midnight.size());
+    if (at_midnight.empty() || std::ranges::max(at_midnight) < kFewestMidnights) return lacks_clock;
+    std::vector<std::size_t> all(at_midnight.size());
+    for (std::size_t row = 0; row < times.size(); ++row) {
+        if (rows.verdicts[row] == Verdict::event) ++all[codes.codes[row]];
+    }
+    for (std::size_t code = 0; code < all.size(); ++code) {
+        lacks_clock[code] =
+            at_midnight[code] >= kFewestMidnights && 20 * at_midnight[code] >= 19 * all[code];
     }
     return lacks_clock;
 }
@@ -60,11 +75,11 @@ void tie_days_without_clock(Rows& rows) {
     if (rows.time_scale != TimeScale::seconds) return;
     std::vector<double>& times = rows.time->column.values;
     const std::vector<Form>& forms = rows.time->column.forms;
-    if (std::ranges::find(forms, Form::moment) == forms.end()) return;
-    const bool has_dates = std::ranges::find(forms, Form::date) != forms.end();
+    if (!has(forms, Form::moment)) return;
+    const bool has_dates = has(forms, Form::date);
     std::size_t midnights = 0;
     for (const double time : times) midnights += is_midnight(time) ? 1 : 0;
-    if (midnights == times.size() || (midnights < 5 && !has_dates)) return;
+    if (midnights == times.size() || (midnights < kFewestMidnights && !has_dates)) return;
 
     const std::vector<bool> lacks_clock = codes_without_clock(rows);
     if (!has_dates && std::ranges::count(lacks_clock, true) == 0) return;

@@ -65,6 +65,16 @@ void mark_isolated_days(std::vector<double>& times, double first, double last, b
 }  // namespace
 
 void mark_placeholder_dates(std::vector<double>& times, bool surely_times) {
+    // No suspect day lies between these, and most data do. This loop has no branch.
+    const double usual_first = midnight(1970, 1, 2);
+    const double usual_last = midnight(2079, 1, 1);
+    std::size_t unusual = 0;
+    for (const double time : times) {
+        unusual += static_cast<std::size_t>(time < usual_first) +
+                   static_cast<std::size_t>(time > usual_last);
+    }
+    if (unusual == 0) return;
+
     const double earliest = midnight(1800, 1, 1);
     const double latest = midnight(4000, 1, 1);
     double first = latest;

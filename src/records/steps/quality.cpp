@@ -54,9 +54,12 @@ void count_ties(const EventLog& events, Quality& quality) {
 
 void measure(const EventLog& events, Quality& quality) {
     count_ties(events, quality);
-    const auto [first, last] = std::ranges::minmax(events.times);
-    quality.first_time = first;
-    quality.last_time = last;
+    quality.first_time = quality.last_time = events.times.front();
+    for (std::size_t patient = 0; patient < events.patient_count(); ++patient) {
+        const auto [begin, end] = events.record(patient);
+        quality.first_time = std::min(quality.first_time, events.times[begin]);
+        quality.last_time = std::max(quality.last_time, events.times[end - 1]);
+    }
     const auto add_missing = [&](const std::string& variable, const auto& cells, auto is_missing) {
         Tally tally;
         for (std::size_t patient = 0; patient < events.patient_count(); ++patient) {

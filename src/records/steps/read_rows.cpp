@@ -18,6 +18,19 @@ void fall_back(Rows& rows, const CodedColumn& others) {
     }
 }
 
+/// A spreadsheet's days from 1968 to 2064 are in the right order and unit as plain numbers, but
+/// cannot be set against another file's dates.
+void doubt_serial_dates(Rows& rows) {
+    const auto is_other = [](double time) {
+        return std::isfinite(time) && (time < 25'000 || time > 60'000);
+    };
+    if (std::ranges::any_of(rows.time->column.values, is_other)) return;
+    rows.doubts.push_back(
+        {rows.path.string(),
+         fmt::format("the numbers in {} look like a spreadsheet's dates", shown(rows.time->name)),
+         "read them as dates with --time-format excel, or as they are with --time-format number"});
+}
+
 void settle_starts(Rows& rows, const Options& options) {
     // An XES log that has no timestamps reads as an empty column.
     if (rows.time && options.time.empty() &&
@@ -31,6 +44,7 @@ void settle_starts(Rows& rows, const Options& options) {
     rows.time_scale = settle_times(rows, *rows.time, options);
     if (rows.time_scale == TimeScale::number && rows.time->column.number_count > 0) {
         rows.note("Times were read as plain numbers in the file's own unit, not as dates.");
+        if (options.time_format.empty()) doubt_serial_dates(rows);
     }
 }
 

@@ -83,6 +83,8 @@ Quality tally_rows(const Rows& rows) {
     Quality quality{.rows = rows.size(), .notes = rows.notes, .doubts = rows.doubts};
     std::array<Rejection, kReasons.size()> rejected;
     std::array<boost::unordered_flat_set<std::int32_t>, kReasons.size()> named;
+    if (std::ranges::count(rows.verdicts, Verdict::event) == std::ssize(rows.verdicts))
+        return quality;
     for (std::size_t row = 0; row < quality.rows; ++row) {
         if (rows.verdicts[row] == Verdict::event) continue;
         if (rows.verdicts[row] == Verdict::folded) {

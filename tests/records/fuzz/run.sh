@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Fuzzes a hand-written parser under libFuzzer, ASan and UBSan. CI does not run it.
 #   ./build.sh exec tests/records/fuzz/run.sh dates|numbers|layouts [SECONDS]
-# It needs a clang++ with libFuzzer; FUZZ_CXX names another. Its corpus and findings stay in
+# It uses the clang that .ci/lint installs, or FUZZ_CXX. Its corpus and findings stay in
 # build/fuzz.
 set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
@@ -10,7 +10,8 @@ target=${1:?name a target: dates, numbers or layouts}
 folder=${PATHSWEEP_BUILD:-$root/build}/fuzz
 toolchain=$(dirname "$(dirname "$CXX")")
 sanitize=(-g1 -O1 "-fsanitize=address,undefined" -fno-sanitize-recover=all)
-compiler=("${FUZZ_CXX:-clang++}" -std=c++20 "${sanitize[@]}"
+compiler=("${FUZZ_CXX:-${PATHSWEEP_DEPS:-$root/.deps}/lint/bin/clang++-22}" -std=c++20 "${sanitize[@]}"
+    "--sysroot=$("$CXX" -print-sysroot)" -B"$toolchain/bin"
     "--gcc-install-dir=$(dirname "$("$CXX" -print-libgcc-file-name)")")
 
 sources=("$here/$target.cpp" "$root"/src/records/{cells/*,spelling,formats/unicode}.cpp)
