@@ -78,11 +78,11 @@ void Relay::remark(const std::string& line) {
     post(store::encode(Message{.kind = Message::remark, .text = line}));
 }
 
-void Relay::serve(Transport& ranks, Crew& crew) {
+void Relay::serve(Transport& ranks, WorkerPool& pool) {
     Stopwatch silence;
     bool stop_is_known = false;
     for (bool leaving = false; !leaving;) {
-        leaving = crew.can_leave();
+        leaving = pool.can_leave();
         std::vector<std::string> outgoing;
         {
             std::unique_lock lock(mutex_);

@@ -8,9 +8,9 @@
 
 #include "pathsweep/sweep/transport.hpp"
 #include "sweep/coordinator/coordinator.hpp"
-#include "sweep/crew/crew.hpp"
+#include "sweep/workers/pool.hpp"
 
-// The two ends of the messages between rank 0 and the others, while their crews work.
+// The two ends of the messages between rank 0 and the others, while their worker pools work.
 namespace pathsweep::sweep {
 
 /// Stands for the coordinator on another rank.
@@ -25,8 +25,8 @@ public:
     void report_fault(const Fault& fault) override;
     void remark(const std::string& line) override;
 
-    /// Passes messages both ways until the crew can leave, and rank 0 knows it.
-    void serve(Transport& ranks, Crew& crew);
+    /// Passes messages both ways until the worker pool can leave, and rank 0 knows it.
+    void serve(Transport& ranks, WorkerPool& pool);
 
 private:
     void post(std::string bytes);

@@ -1,5 +1,6 @@
 // How a run starts and ends. Rank 0 plans it, every rank says that it is ready, and rank 0 opens
-// the store. Then each rank's crew works while the calling thread, mostly asleep, passes messages.
+// the store. Then each rank's worker pool works while the calling thread, mostly asleep, passes
+// messages.
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -139,9 +140,9 @@ void follow(const Request& request, const Launch& launch) {
 
     if (post.group_size > 1) post.group = ranks.form_groups(post.group_size);
     Relay relay(launch.stop);
-    Crew crew(plan, store::Recovery(request.store, request.say), post, workload, relay,
-              launch.stop);
-    relay.serve(ranks, crew);
+    WorkerPool pool(plan, store::Recovery(request.store, request.say), post, workload, relay,
+                    launch.stop);
+    relay.serve(ranks, pool);
     launch.leave({});
 }
 
@@ -181,10 +182,10 @@ void lead(const Request& request, const Launch& launch) {
         request.say(note_on_groups(post, plan.layout().ranks_per_task));
     }
     if (ranks != nullptr && post.group_size > 1) post.group = ranks->form_groups(post.group_size);
-    Crew crew(plan, store::Recovery(request.store, request.say), post, workload, *coordinator,
-              launch.stop);
+    WorkerPool pool(plan, store::Recovery(request.store, request.say), post, workload, *coordinator,
+                    launch.stop);
     if (ranks != nullptr) serve_ranks(*coordinator, *ranks, launch.stop);
-    while (!crew.can_leave(std::chrono::milliseconds(50)) && !coordinator->is_stranded(0))
+    while (!pool.can_leave(std::chrono::milliseconds(50)) && !coordinator->is_stranded(0))
         coordinator->show_progress();
     launch.leave(coordinator->finish());
 }

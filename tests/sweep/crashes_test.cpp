@@ -1,4 +1,4 @@
-#include "sweep/crew/crashes.hpp"
+#include "sweep/workers/crashes.hpp"
 
 #include <gmock/gmock.h>
 #include <unistd.h>

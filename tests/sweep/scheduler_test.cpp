@@ -6,8 +6,8 @@
 #include <thread>
 
 #include "pathsweep/core/random.hpp"
-#include "sweep/crew/group.hpp"
 #include "sweep/replay.hpp"
+#include "sweep/workers/group.hpp"
 
 namespace pathsweep::sweep {
 namespace {

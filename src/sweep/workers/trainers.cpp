@@ -1,4 +1,4 @@
-// The threads of a Crew that only train: on a GPU, in a group of ranks, or in bundles.
+// The threads of a WorkerPool that only train: on a GPU, in a group of ranks, or in bundles.
 
 #include <fmt/format.h>
 
@@ -9,13 +9,13 @@
 #include "pathsweep/core/parallel.hpp"
 #include "pathsweep/store/bytes.hpp"
 #include "pathsweep/sweep/scheduler.hpp"
-#include "sweep/crew/checkpoints.hpp"
-#include "sweep/crew/crew.hpp"
-#include "sweep/crew/group.hpp"
+#include "sweep/workers/checkpoints.hpp"
+#include "sweep/workers/group.hpp"
+#include "sweep/workers/pool.hpp"
 
 namespace pathsweep::sweep {
 
-Appetite Crew::appetite_of_trainer() const {
+Appetite WorkerPool::appetite_of_trainer() const {
     Appetite appetite;
     for (const methods::Training* kind : plan_.kinds) {
         int size = kind != nullptr ? plan_.layout().models_per_pass : 0;
@@ -28,7 +28,7 @@ Appetite Crew::appetite_of_trainer() const {
     return appetite;
 }
 
-void Crew::run_trainer(int threads) {
+void WorkerPool::run_trainer(int threads) {
     Appetite appetite(plan_.kinds.size());
     if (const auto failure = failure_of([&] { appetite = appetite_of_trainer(); })) {
         dispatcher_.abandon(*failure);
@@ -47,7 +47,7 @@ void Crew::run_trainer(int threads) {
     announce([&] { --trainers_; });
 }
 
-Fault Crew::describe_fault(const DeviceFault& fault) const {
+Fault WorkerPool::describe_fault(const DeviceFault& fault) const {
     Fault described{fmt::format("rank {} on {}: device {} failed: {}", post_.rank, post_.host,
                                 post_.device_name, fault.what())};
     for (int member = 0; post_.group != nullptr && member < post_.group->size(); ++member)
@@ -55,7 +55,7 @@ Fault Crew::describe_fault(const DeviceFault& fault) const {
     return described;
 }
 
-Assignment Crew::next_bundle(const Appetite& appetite) {
+Assignment WorkerPool::next_bundle(const Appetite& appetite) {
     Assignment bundle;
     if (leads()) {
         // Lanes that fall this far behind set the pace anyway, and waiting models fill memory.
@@ -74,7 +74,7 @@ Assignment Crew::next_bundle(const Appetite& appetite) {
     return store::decode<Assignment>(bytes);
 }
 
-void Crew::train(const Assignment& bundle, int threads) {
+void WorkerPool::train(const Assignment& bundle, int threads) {
     std::vector<Work> works;
     works.reserve(bundle.units.size());
     for (const Unit& unit : bundle.units)
@@ -83,7 +83,7 @@ void Crew::train(const Assignment& bundle, int threads) {
     if (leads()) announce([&] { std::ranges::move(works, std::back_inserter(trained_)); });
 }
 
-void Crew::train_together(std::span<Work> bundle, int threads) {
+void WorkerPool::train_together(std::span<Work> bundle, int threads) {
     std::optional<GuardedGroup> group;
     if (post_.group != nullptr) group.emplace(*post_.group, post_.rank);
     std::deque<StoredCheckpoints> checkpoints;

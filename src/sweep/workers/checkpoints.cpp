@@ -1,4 +1,4 @@
-#include "sweep/crew/checkpoints.hpp"
+#include "sweep/workers/checkpoints.hpp"
 
 #include <utility>
 

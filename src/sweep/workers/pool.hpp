@@ -10,7 +10,7 @@
 #include <thread>
 
 #include "pathsweep/store/recovery.hpp"
-#include "sweep/crew/work.hpp"
+#include "sweep/workers/work.hpp"
 
 namespace pathsweep::sweep {
 
@@ -32,11 +32,11 @@ struct Post {
 /// A lane runs a task from its records to its scores. With a GPU, a group or bundles, training is
 /// left to trainers. These do nothing else, and pass each model to the lanes, which finish such
 /// models before they take other tasks.
-class Crew {
+class WorkerPool {
 public:
     /// Starts the threads. The destructor waits for them.
-    Crew(const Plan& plan, store::Recovery recovery, Post post, Workload workload,
-         Dispatcher& dispatcher, std::atomic<bool>& stop);
+    WorkerPool(const Plan& plan, store::Recovery recovery, Post post, Workload workload,
+               Dispatcher& dispatcher, std::atomic<bool>& stop);
 
     /// Whether all threads have ended or, after a stop, none has anything left to save.
     [[nodiscard]] bool can_leave(std::chrono::milliseconds patience = {});

@@ -1,9 +1,9 @@
-#include "sweep/crew/crew.hpp"
+#include "sweep/workers/pool.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "sweep/crew/crashes.hpp"
+#include "sweep/workers/crashes.hpp"
 
 namespace pathsweep::sweep {
 namespace {
@@ -14,13 +14,13 @@ int share_of(std::size_t count, std::size_t parts, int most) {
 
 }  // namespace
 
-void Crew::announce(const std::function<void()>& change) {
+void WorkerPool::announce(const std::function<void()>& change) {
     const std::scoped_lock lock(mutex_);
     change();
     changed_.notify_all();
 }
 
-void Crew::take_turn(bool alone, std::string ids, const std::function<void()>& step) {
+void WorkerPool::take_turn(bool alone, std::string ids, const std::function<void()>& step) {
     std::unique_lock exclusive(process_, std::defer_lock);
     std::shared_lock shared(process_, std::defer_lock);
     // A group's members must all take part, if only to hear of the stop from the first.
@@ -31,8 +31,8 @@ void Crew::take_turn(bool alone, std::string ids, const std::function<void()>& s
     step();
 }
 
-Crew::Crew(const Plan& plan, store::Recovery recovery, Post post, Workload workload,
-           Dispatcher& dispatcher, std::atomic<bool>& stop)
+WorkerPool::WorkerPool(const Plan& plan, store::Recovery recovery, Post post, Workload workload,
+                       Dispatcher& dispatcher, std::atomic<bool>& stop)
     : plan_(plan),
       recovery_(std::move(recovery)),
       post_(std::move(post)),
@@ -61,23 +61,23 @@ Crew::Crew(const Plan& plan, store::Recovery recovery, Post post, Workload workl
     const int cores = std::max(post_.cores - (post_.device.gpu ? trainers_ : 0), 1);
     lanes_ = share_of(workload.units, post_.ranks / (trainers_ > 0 ? post_.group_size : 1), cores);
     for (int trainer = 0; trainer < trainers_; ++trainer) {
-        threads_.emplace_back(&Crew::run_trainer, this, cores / lanes_);
+        threads_.emplace_back(&WorkerPool::run_trainer, this, cores / lanes_);
     }
     for (int lane = 0; lane < lanes_; ++lane) {
-        threads_.emplace_back(&Crew::run_lane, this, lane, (cores + lane) / lanes_);
+        threads_.emplace_back(&WorkerPool::run_lane, this, lane, (cores + lane) / lanes_);
     }
 }
 
-bool Crew::can_leave(std::chrono::milliseconds patience) {
+bool WorkerPool::can_leave(std::chrono::milliseconds patience) {
     std::unique_lock lock(mutex_);
     if (stop_) changed_.notify_all();
     return changed_.wait_for(
         lock, patience, [&] { return trainers_ == 0 && (stop_ ? training_lanes_ : lanes_) == 0; });
 }
 
-Task Crew::first_task(const Unit& unit) const { return plan_.task(unit.tasks[0]); }
+Task WorkerPool::first_task(const Unit& unit) const { return plan_.task(unit.tasks[0]); }
 
-std::string Crew::ids_of(const Unit& unit) const {
+std::string WorkerPool::ids_of(const Unit& unit) const {
     std::string ids;
     for (const std::uint32_t task : unit.tasks) ids += plan_.id(plan_.task(task)) + '\n';
     return ids;

@@ -1,16 +1,17 @@
-// The threads of a Crew that take tasks from their records, or from a trained model, to scores.
+// The threads of a WorkerPool that take tasks from their records, or from a trained model, to
+// scores.
 
 #include <utility>
 
 #include "pathsweep/core/version.hpp"
-#include "sweep/crew/checkpoints.hpp"
-#include "sweep/crew/crashes.hpp"
-#include "sweep/crew/crew.hpp"
 #include "sweep/task/automaton.hpp"
+#include "sweep/workers/checkpoints.hpp"
+#include "sweep/workers/crashes.hpp"
+#include "sweep/workers/pool.hpp"
 
 namespace pathsweep::sweep {
 
-void Crew::run_lane(int lane, int threads) {
+void WorkerPool::run_lane(int lane, int threads) {
     // The first lane alone runs programs that want the GPU, so each has all of its memory.
     Appetite appetite = lane_appetite_;
     for (const MethodVariant& method : plan_.methods) {
@@ -42,7 +43,7 @@ void Crew::run_lane(int lane, int threads) {
     announce([&] { --lanes_; });
 }
 
-void Crew::run_whole(Work work, int threads) {
+void WorkerPool::run_whole(Work work, int threads) {
     const Task task = first_task(work.unit);
     std::optional<StoredCheckpoints> checkpoints;
     if (plan_.methods[task.method].traits.training != nullptr) {
@@ -69,12 +70,12 @@ void Crew::run_whole(Work work, int threads) {
     report(work, threads);
 }
 
-void Crew::finish(Work work) {
+void WorkerPool::finish(Work work) {
     if (!work.failure) work.failure = failure_of([&] { work.fit->adopt(work.trained); });
     report(work, 1);
 }
 
-void Crew::report(Work& work, int threads) {
+void WorkerPool::report(Work& work, int threads) {
     static const std::string commit = build_versions().at("commit");
     for (const std::uint32_t index : work.unit.tasks) {
         const Task task = plan_.task(index);

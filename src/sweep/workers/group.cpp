@@ -1,4 +1,4 @@
-#include "sweep/crew/group.hpp"
+#include "sweep/workers/group.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "sweep/crew/work.hpp"
+#include "sweep/workers/work.hpp"
 
 #include <new>
 
