@@ -83,8 +83,8 @@ demo() {
     mpirun -n 2 --oversubscribe --mca pml ob1 --mca btl self,sm \
         pathsweep run "$root/jobs/demo.toml" --out "$out/sweep.h5"
     pathsweep table "$out/sweep.h5"
-    pathsweep generate --out "$out/records" --set data.vertices=5 --set data.zipf=3
-    pathsweep infer "$out/records/events.csv" --out "$out/pathway"
+    pathsweep infer "$root/examples/breast-cancer/treatments.csv" --out "$out/pathway" \
+        --patient "Record no" --time Given --end Until --code Treatment
 }
 
 case "${1:-build}" in

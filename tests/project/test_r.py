@@ -16,6 +16,8 @@ stopifnot(
   identical(!is.na(treatments$stage), known),
   identical(labels$patient, treatments$Record.no[known]),
   tapply(treatments$Record.no, treatments$stage, \\(ids) length(unique(ids))) == stages$patients,
+  setequal(risks$group, c("all", "Hillcrest", "Riverside")),
+  risks$low < risks$risk & risks$risk < risks$high,
   nrow(tasks) == 2,
   abs(sort(tasks$ami) - sort(from_csv$ami)) < 1e-3
 )

@@ -128,3 +128,35 @@ def test_bad_frames_are_refused_with_the_cause(treatments):
 
     with pytest.raises((ps.InputError, ps.WorkFailed), match="the database went away"):
         ps.infer(pa.RecordBatchReader.from_batches(in_pieces(treatments).schema, failing()))
+
+
+def test_a_study_on_frames_is_the_study_of_the_files(root, command, tmp_path):
+    folder = root / "examples" / "breast-cancer"
+    command("infer", folder / "study.toml", "--window=0,900", "--out", tmp_path)
+    expected = ps.load(tmp_path)
+    events, patients, kinds = (
+        pd.read_csv(folder / f"{name}.csv", dtype={"Record no": str})
+        for name in ("treatments", "patients", "kinds")
+    )
+    columns = {"patient": "Record no", "time": "Given", "end": "Until", "code": "Treatment"}
+    result = ps.infer(
+        events,
+        **columns,
+        patient_table=patients,
+        mapping=kinds,
+        index="Core biopsy",
+        window=(0, 900),
+        method="codes",
+        by="hospital",
+        between=("Core biopsy", "Surgery"),
+        outcome_time="last_seen",
+        outcome_status="status",
+        at=[1826],
+    )
+    for name in ("paths", "stays", "patients", "between", "comparison", "outcomes", "labels"):
+        assert len(result.table(name)) > 0
+        pd.testing.assert_frame_equal(result.table(name), expected.table(name))
+    assert result.stays["start"].dtype.kind == "M"
+    pd.testing.assert_frame_equal(
+        ps.infer(folder / "study.toml", window=(0, 900)).paths, expected.paths
+    )
