@@ -114,6 +114,8 @@ public:
         }
         if (!asked_.outcome.empty()) find_outcomes();
         if (!asked_.outcome_time.empty()) read_outcomes();
+        note("Patients whose follow-up ends before time zero, who count in no risk",
+             std::ranges::count_if(people_.exits, [](const auto& exit) { return exit.time < 0; }));
         for (std::size_t member = 0; member < members_.size() && !rules_.window.empty(); ++member) {
             people_.followed_until[member] = std::min(
                 people_.followed_until[member], people_.zeros[member] + rules_.window[1] * day_);

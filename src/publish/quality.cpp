@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "pathsweep/core/episodes.hpp"
 #include "publish/pathway_parts.hpp"
 
 namespace pathsweep::publish {
@@ -10,11 +11,13 @@ namespace {
 
 /// From the year by which enough records have begun, to the last that enough of them reach.
 std::string years_of(const EventLog& events, const Rule& rule) {
-    std::vector<double> firsts(events.patient_count());
-    std::vector<double> lasts(events.patient_count());
-    for (std::size_t patient = 0; patient < events.patient_count(); ++patient) {
-        firsts[patient] = events.times[events.offsets[patient]];
-        lasts[patient] = events.times[events.offsets[patient + 1] - 1];
+    const std::vector<std::uint32_t> patients = patients_of_records(events);
+    std::vector<double> firsts;
+    std::vector<double> lasts(patients.back() + 1);
+    for (std::size_t record = 0; record < patients.size(); ++record) {
+        if (patients[record] == firsts.size())
+            firsts.push_back(events.times[events.offsets[record]]);
+        lasts[patients[record]] = events.times[events.offsets[record + 1] - 1];
     }
     const auto year = [&](std::vector<double>& times, auto order) {
         std::ranges::partial_sort(times, times.begin() + rule.min_cell, order);
@@ -35,9 +38,10 @@ std::string years_of(const EventLog& events, const Rule& rule) {
 std::vector<std::size_t> count_code_patients(const EventLog& events) {
     const CategoricalVariable& main = events.categorical.front();
     std::vector<PatientCounter> counters(main.vocabulary.size());
-    for (std::size_t patient = 0; patient < events.patient_count(); ++patient) {
-        for (auto event = events.offsets[patient]; event < events.offsets[patient + 1]; ++event) {
-            counters[main.codes[event]].add(patient);
+    const std::vector<std::uint32_t> patient_of = patients_of_records(events);
+    for (std::size_t record = 0; record < patient_of.size(); ++record) {
+        for (auto event = events.offsets[record]; event < events.offsets[record + 1]; ++event) {
+            counters[main.codes[event]].add(patient_of[record]);
         }
     }
     std::vector<std::size_t> patients(counters.size());

@@ -137,6 +137,12 @@ void show_tests(const StudyView& view, StudySummary& summary) {
     }
     std::ranges::stable_sort(curves, std::greater(), &RiskCurve::patients);
     curves.resize(std::min(curves.size(), kMostTestedGroups));
+    // By Cochran's rule, a chi-square misleads where a group expects less than one outcome.
+    const RiskCurve& everyone = summary.risks.front();
+    while (curves.size() > 2 &&
+           curves.back()->patients * everyone.outcomes.value_or(0) < everyone.patients) {
+        curves.pop_back();
+    }
     std::vector<LifeTable> tables;
     double outcomes = 0;
     for (const RiskCurve* curve : curves) {

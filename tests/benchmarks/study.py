@@ -8,6 +8,7 @@ import multiprocessing
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from measuring import BUILD, PATHSWEEP, measure, timed
@@ -35,8 +36,9 @@ SURVFIT = """
 library(survival)
 exits <- read.csv(commandArgs(TRUE)[1], colClasses = c(path = "NULL"))
 exits$status <- factor(exits$status)
-seconds <- system.time(fit <- survfit(Surv(outcome_days, status) ~ 1, exits))[["elapsed"]]
-cat(sprintf("%.2f s, risk %.6f", seconds, summary(fit, times = 1825)$pstate[2]))
+seconds <- system.time(fit <- survfit(Surv(outcome_days, status) ~ 1, exits))
+risk <- summary(fit, times = 1825)$pstate[2]
+cat(sprintf("%.2f s, %.2f s CPU, risk %.6f", seconds[3], seconds[1] + seconds[2], risk))
 """
 
 
@@ -77,12 +79,15 @@ def time_duckdb(folder):
     import duckdb
 
     database = duckdb.connect(config={"threads": THREADS})
+    database.execute("set enable_progress_bar = false")
     database.execute("create table events as from read_parquet(?)", [f"{folder}/events.parquet"])
-    runs = [timed(lambda: database.execute(SQL).fetchone()) for _ in range(REPEATS)]
-    (_, patients), seconds = min(runs, key=lambda run: run[1])
-    print(
-        f"DuckDB {duckdb.__version__}: cohort, eras and paths {seconds:.2f} s, {patients} patients"
-    )
+    runs = []
+    for _ in range(REPEATS):
+        start = time.process_time()
+        (_, patients), wall = timed(lambda: database.execute(SQL).fetchone())
+        runs.append((wall, time.process_time() - start))
+    wall, cpu = min(runs)
+    print(f"DuckDB {duckdb.__version__}: {wall:.2f} s, {cpu:.2f} s CPU, {patients} patients")
 
 
 def main():
@@ -111,9 +116,11 @@ def main():
 
     steps = [BUILD / "tests/bin/study_steps", events, people, str(THREADS)]
     runs = [list(map(float, subprocess.check_output(steps).split())) for _ in range(REPEATS)]
-    cohort, eras, paths, risks, members, risk = map(min, zip(*runs, strict=True))
-    print(f"pathsweep: cohort {cohort:.2f} s, eras {eras:.2f} s, paths {paths:.2f} s")
-    print(f"pathsweep: Aalen-Johansen {risks:.3f} s, risk {risk:.6f} of {members:.0f}", flush=True)
+    wall, cpu, risk_wall, risk_cpu, members, risk = map(min, zip(*runs, strict=True))
+    print(
+        f"pathsweep: cohort, eras and paths {wall:.2f} s, {cpu:.2f} s CPU, {members:.0f} patients"
+    )
+    print(f"pathsweep: risks {risk_wall:.3f} s, {risk_cpu:.3f} s CPU, risk {risk:.6f}", flush=True)
     if shutil.which("Rscript"):
         survfit = [
             "Rscript",

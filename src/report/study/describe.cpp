@@ -104,7 +104,7 @@ public:
         for (const publish::Comparison* own : reached) {
             const publish::Comparison& reference = own[1 - own->group];
             row(own->group,
-                fmt::format("{} {}: {} against {}, {:+.1f} points ({:+.1f} to {:+.1f})",
+                fmt::format("{} {}: {} against {}, {:+.3g} points ({:+.3g} to {:+.3g})",
                             *own->q <= kFalseDiscoveryRate ? '*' : ' ', plain(own->item),
                             percent(*own->value), percent(*reference.value), 100 * *own->difference,
                             100 * *own->low, 100 * *own->high));

@@ -1,6 +1,7 @@
 // Times the steps of a study on records that are in memory, for tests/benchmarks/study.py.
 #include <fmt/format.h>
 
+#include <ctime>
 #include <string>
 
 #include "pathsweep/core/stopwatch.hpp"
@@ -19,16 +20,21 @@ int main(int /*count*/, char** words) {
     const cohort::Design design{.rules = {.index = {"index"}, .window = {0, 1825}},
                                 .questions = {.outcome_time = "last", .outcome_status = "status"}};
 
-    const Stopwatch watch;
-    const cohort::Cohort cohort = cohort::select(std::move(records), design, threads);
-    const double selected = watch.seconds();
-    const inference::Result result = inference::fit(cohort.records.events, codes, {threads});
-    const double fitted = watch.seconds();
-    study::Routes routes;
-    study::number_paths(cohort.people, study::find_stays(cohort, result), routes);
-    const double counted = watch.seconds();
-    const auto curve = statistics::aalen_johansen(statistics::life_table(cohort.people.exits));
-    fmt::print("{} {} {} {} {} {}\n", selected, fitted - selected, counted - fitted,
-               watch.seconds() - counted, cohort.people.ids.size(),
-               statistics::incidence_at(curve, 1825).risk);
+    // Prints the wall and CPU seconds of a step.
+    const auto timed = [](const auto& step) {
+        const Stopwatch watch;
+        const std::clock_t start = std::clock();
+        step();
+        fmt::print("{} {} ", watch.seconds(), 1.0 * (std::clock() - start) / CLOCKS_PER_SEC);
+    };
+    cohort::Cohort cohort;
+    timed([&] {
+        cohort = cohort::select(std::move(records), design, threads);
+        const inference::Result result = inference::fit(cohort.records.events, codes, {threads});
+        study::Routes routes;
+        study::number_paths(cohort.people, study::find_stays(cohort, result), routes);
+    });
+    std::vector<statistics::Incidence> curve;
+    timed([&] { curve = statistics::aalen_johansen(statistics::life_table(cohort.people.exits)); });
+    fmt::print("{} {}\n", cohort.people.ids.size(), statistics::incidence_at(curve, 1825).risk);
 }
