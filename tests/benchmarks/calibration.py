@@ -36,13 +36,13 @@ def equal_groups(folder, seed, found):
             for code, share in zip("bcde", (0.8, 0.5, 0.3, 0.15), strict=True)
             if draw.random() < share
         ]
-        rates = {"D": OUTCOME_RATE, "C": COMPETING_RATE, "z": CENSORING_RATE}
+        rates = {"X": OUTCOME_RATE, "Y": COMPETING_RATE, "z": CENSORING_RATE}
         end = min((draw.expovariate(rate), code) for code, rate in rates.items())
         # The stages come at once, so that no outcome cuts them off.
         events = [(step * 1e-9, code) for step, code in enumerate(["a", *stages])] + [end]
         rows += [(patient, f"{time:.9f}", code, patient % GROUPS) for time, code in events]
     save(folder / "events.csv", "patient,time,code,arm", rows)
-    options = f"--method codes --by arm --outcome D --competing C --at {DAY}"
+    options = f"--method codes --by arm --outcome X --competing Y --at {DAY}"
     either = OUTCOME_RATE + COMPETING_RATE
     truth = OUTCOME_RATE / either * (1 - math.exp(-either * DAY))
     for edition, out in infer(folder, *options.split()).items():

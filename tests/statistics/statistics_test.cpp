@@ -54,7 +54,7 @@ TEST(Survival, MatchesROnTiedTimesWithCompetingEvents) {
 TEST(Survival, HasNoTestWithoutOutcomesOrWithOneGroup) {
     const LifeTable censored = life_table(std::vector<Exit>{{1}, {2}});
     EXPECT_FALSE(gray_test(std::vector{censored, censored}));
-    EXPECT_FALSE(log_rank_test(std::vector{three_tied_groups()[0]}));
+    EXPECT_FALSE(log_rank_test(std::vector<LifeTable>(1, three_tied_groups()[0])));
 }
 
 TEST(Survival, CensoredTimesAreNotShortOnes) {
