@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <span>
+#include <tuple>
 
 #include "publish/pathway_parts.hpp"
 
@@ -100,6 +101,16 @@ struct FlowCounter {
     }
 };
 
+/// Then the codes at a move's ends would only repeat the names of its stages.
+bool has_one_code_a_stage(const std::vector<std::int32_t>& codes, const Labels& stages) {
+    std::vector<std::int32_t> code_of(stage_count(stages), kMissingCode);
+    for (std::size_t event = 0; event < stages.size(); ++event) {
+        const std::int32_t earlier = std::exchange(code_of[stages[event]], codes[event]);
+        if (earlier != kMissingCode && earlier != codes[event]) return false;
+    }
+    return true;
+}
+
 }  // namespace
 
 std::array<double, 3> quartiles_of(std::span<double> values) {
@@ -168,6 +179,7 @@ std::vector<Crossing> count_crossings(const EventLog& events, const Labels& stag
     boost::unordered_flat_map<Ends, PatientCounter> movers;
     boost::unordered_flat_map<Key, PatientCounter> having;
     const std::vector<std::int32_t>& codes = events.categorical.front().codes;
+    if (has_one_code_a_stage(codes, stages)) return {};
     EventRange visit;
     std::size_t record = 0;
     graph::for_each_moment(events, stages, [&](const graph::Moment& moment) {
@@ -197,19 +209,17 @@ void show_crossings(std::vector<Crossing> crossings, const records::Records& rec
                     const Rule& rule, std::vector<Move>& moves) {
     std::erase_if(crossings, [&](const Crossing& one) { return !rule.allows(one.patients); });
     // By the counts as they are shown, or the order would tell equal ones apart.
-    const std::vector<std::string>& vocabulary = records.events.categorical.front().vocabulary;
-    std::ranges::sort(crossings, [&](const Crossing& one, const Crossing& other) {
-        const Count first = rule.count(one.patients);
-        const Count second = rule.count(other.patients);
-        return first != second ? first > second : vocabulary[one.code] < vocabulary[other.code];
+    for (Crossing& one : crossings) one.patients = *rule.count(one.patients);
+    std::ranges::sort(crossings, [](const Crossing& one, const Crossing& other) {
+        return std::tie(other.patients, one.code) < std::tie(one.patients, other.code);
     });
     for (const auto& [from, to, is_after, code, patients] : crossings) {
         Move& move = *std::ranges::lower_bound(
             moves, Ends(from, to), {}, [](const Move& one) { return Ends(one.from, one.to); });
         std::vector<CodeShare>& listed = is_after ? move.codes_after : move.codes_before;
         if (listed.size() == kCodesAtAnEnd) continue;
-        listed.push_back({as_part_of_name(std::string(title_of(code, records, rule))),
-                          rule.count(patients), rule.share(*rule.count(patients), move.patients)});
+        listed.push_back({as_part_of_name(std::string(title_of(code, records, rule))), patients,
+                          rule.share(patients, move.patients)});
     }
 }
 

@@ -95,7 +95,6 @@ std::string Stage::full_name() const {
 }
 
 std::string Stage::short_name(std::size_t letters, bool may_drop_codes) const {
-    constexpr double kNearlyAll = 0.9;
     if (!label.empty()) return shorten(label, 2 * letters) + suffix;
     if (typical.empty()) {
         return (is_described() ? "Rare codes only" : "Too few patients to describe") + suffix;
@@ -148,11 +147,12 @@ void show_names(const std::vector<StageName>& own, const std::vector<StageName>&
         std::vector<std::string> texts = preferred[number].codes;
         auto codes = codes_behind(texts, counted, sources.records);
         // One text that is no code of the stage is a name that someone gave it, such as "Surgery".
-        const bool is_given =
-            preferred[number].patients == SIZE_MAX || (texts.size() == 1 && codes.front().empty());
-        if (is_given) {
+        // A stage of one code is that code, and needs no share either.
+        const bool is_one_code = stage.codes.size() == 1 && stage.codes.front().patient_share == 1;
+        if (sources.are_lines || preferred[number].patients == SIZE_MAX ||
+            (texts.size() == 1 && (is_one_code || codes.front().empty()))) {
             stage.label = fmt::format("{}", fmt::join(texts, "; "));
-            texts = own[number].codes;
+            texts = sources.are_lines ? std::vector<std::string>() : own[number].codes;
             codes = codes_behind(texts, counted, sources.records);
         }
         for (Population& population : summary.populations) population.typical.emplace_back();
@@ -171,11 +171,6 @@ void show_names(const std::vector<StageName>& own, const std::vector<StageName>&
         }
         stage.typical = summary.populations.front().typical.back();
         std::ranges::stable_sort(stage.typical, std::greater(), &CodeShare::share);
-        // A stage of one code is that code, and needs no share.
-        if (!is_given && texts.size() == 1 && stage.codes.size() == 1 &&
-            stage.typical.front().share == 1) {
-            stage.label = texts.front();
-        }
     }
     tell_apart(summary.stages);
 }

@@ -22,7 +22,6 @@ struct Counts {
     std::vector<Crossing> crossings;
     std::vector<RouteTree> routes;  ///< for each population
     EdgeEvidence evidence;
-    Followers followers;
     std::vector<Occupancy> timeline;
     std::vector<StageCodes> codes;
     std::vector<std::size_t> code_patients;
@@ -101,7 +100,6 @@ Counts count_all(const cohort::Cohort& cohort, const inference::Result& result,
             if (!result.lines) counts.crossings = count_crossings(events, stages);
         },
         [&] { counts.routes = count_routes(events, stages, counts.grouping); },
-        [&] { counts.followers = count_followers(events, stages); },
         [&] { counts.timeline = follow_over_time(events, stages, result.pathway.stage_count); },
         [&] { counts.evidence.balances = graph::count_balances(events, stages, edge_rule.rule); },
         [&] { counts.codes = count_codes(coded, result); },
@@ -174,11 +172,10 @@ std::pair<PathwaySummary, std::vector<StageName>> summarise(const cohort::Cohort
                            .patients = rule.count(counts.routes.front().nodes.front().patients)};
     if (!summary.patients) return {summary, std::vector<StageName>(result.pathway.stage_count)};
 
-    if (counts.routes.front().nodes.front().patients < records.events.patient_count()) {
+    if (!cohort.attrition.episode_name.empty()) {
         summary.notes.emplace_back(
-            "Some patients have several episodes. The pathway and the stages count a patient once "
-            "for all of them. The routes and "
-            "the figure of where patients are as time passes show each patient’s first episode.");
+            "The pathway and the stages count a patient once for all their episodes. The routes, "
+            "and where patients are as time passes, are of each patient’s first episode.");
     }
     summary.joinings = counts.joinings;
     summary.populations = show_populations(counts, rule);
@@ -190,8 +187,9 @@ std::pair<PathwaySummary, std::vector<StageName>> summarise(const cohort::Cohort
         show_codes(counts.codes, records, counts.clock, rule, summary.stages);
     std::vector<StageName> names = own_names;
     prefer_given_names(result, records, counts.code_patients, rule, names);
-    show_names(own_names, names, {records, counts.codes, counts.grouping, counts.clock}, rule,
-               summary);
+    show_names(own_names, names,
+               {records, counts.codes, counts.grouping, counts.clock, result.lines.has_value()},
+               rule, summary);
     for (std::size_t number = 0; number < names.size(); ++number) {
         Stage& stage = summary.stages[number];
         summary.events += stage.events.value_or(0);
@@ -205,12 +203,12 @@ std::pair<PathwaySummary, std::vector<StageName>> summarise(const cohort::Cohort
     mark_edges(counts.evidence, result, rule, summary);
     show_crossings(counts.crossings, records, rule, summary.moves);
     everyone.moves = summary.moves;
-    show_paths(counts.followers, rule, summary);
     summary.timeline = show_timeline(counts.timeline, rule);
     summary.levels = result.levels;
     for (Level& level : summary.levels) level.gain = rule.figure(level.gain);
     for (const inference::Check& check : result.checks)
         summary.checks.push_back({check.stages, rule.figure(check.ami)});
+    summary.has_lines = result.lines.has_value();
     summary.without_order = counts.without_order;
     summary.quality = show_quality(records, counts.code_patients, rule);
     return {std::move(summary), std::move(names)};

@@ -15,6 +15,8 @@
 // The parts of a pathway's summary. Each is counted exactly, once, and then shown under any rule.
 namespace pathsweep::publish {
 
+inline constexpr double kNearlyAll = 0.9;
+
 /// The groups that are compared. Population 0 is everyone, and population g + 1 is group g.
 struct Grouping {
     Labels of_patient;  ///< negative for a patient in no group; empty where there are no groups
@@ -112,6 +114,7 @@ struct RouteTree {
         std::size_t patients = 0;
         std::size_t endings = 0;
         double median_time = 0;  ///< until this step; at the root, until the record's end
+        double median_time_of_endings = 0;
     };
     std::vector<Node> nodes;  ///< the root first
 };
@@ -122,13 +125,6 @@ struct RouteTree {
 /// Fills in the population's span, routes, stops and links.
 void show_routes(const RouteTree& tree, const Clock& clock, const Rule& rule,
                  Population& population);
-
-/// Each path's patients. A path is written as its stages, with a mark after each step.
-using Followers = std::vector<std::pair<std::vector<int>, std::size_t>>;
-
-[[nodiscard]] Followers count_followers(const EventLog& events, const Labels& labels);
-/// Fills in the summary's `paths` and `on_other_paths`.
-void show_paths(const Followers& followers, const Rule& rule, PathwaySummary& summary);
 
 struct Occupancy {
     std::string time;
@@ -186,6 +182,7 @@ struct NameSources {
     const std::vector<StageCodes>& codes;
     const Grouping& grouping;
     Clock clock;
+    bool are_lines = false;  ///< of therapy, whose drugs run on without further events
 };
 
 /// Names the summary's stages, and fills in each population's `typical`. `own` are the names that

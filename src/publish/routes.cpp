@@ -34,19 +34,23 @@ public:
         at_ = found->second;
         children_.resize(tree_.nodes.size());
         times_.resize(tree_.nodes.size());
+        times_of_endings_.resize(tree_.nodes.size());
         ++tree_.nodes[at_].patients;
         times_[at_].push_back(time);
     }
 
     void end(std::size_t steps, double span) {
-        if (steps <= kStepsOfRoutes) ++tree_.nodes[at_].endings;
+        if (steps <= kStepsOfRoutes) times_of_endings_[at_].push_back(times_[at_].back());
         times_.front().push_back(span);
     }
 
     [[nodiscard]] RouteTree finish() {
         for (std::size_t node = 0; node < times_.size(); ++node) {
-            if (!times_[node].empty())
-                tree_.nodes[node].median_time = median(std::span(times_[node]));
+            RouteTree::Node& own = tree_.nodes[node];
+            own.endings = times_of_endings_[node].size();
+            if (own.patients > 0) own.median_time = median(std::span(times_[node]));
+            if (own.endings > 0)
+                own.median_time_of_endings = median(std::span(times_of_endings_[node]));
         }
         return std::move(tree_);
     }
@@ -55,6 +59,7 @@ private:
     RouteTree tree_{.nodes = {{}}};
     std::vector<boost::unordered_flat_map<Step, std::size_t>> children_{1};
     std::vector<std::vector<double>> times_{1};
+    std::vector<std::vector<double>> times_of_endings_{1};
     std::size_t at_ = 0;
 };
 
@@ -84,6 +89,10 @@ std::vector<Route> list_routes(const RouteTree& tree, std::size_t patients, cons
                               .share = rule.share(*shown(child), patients),
                               .endings = rule.count(node.endings),
                               .median_time = clock.show(node.median_time, rule)});
+            if (routes.back().endings.value_or(0) > 0) {
+                routes.back().median_time_of_endings =
+                    clock.show(node.median_time_of_endings, rule);
+            }
             descend(child, path);
         }
     };

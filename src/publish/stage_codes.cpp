@@ -27,6 +27,7 @@ struct Term {
     double patient_share = 0;
     double weight = 0;
     double typicality = 0;
+    bool is_routine = false;  ///< nearly all patients have it in every stage
     bool is_in_name = false;
 };
 
@@ -34,6 +35,7 @@ struct Term {
 struct Spread {
     double events = 0;
     double stages = 0;
+    double stages_of_nearly_all = 0;
 };
 
 std::string_view shown(const records::Text& text, const Rule& rule) {
@@ -89,10 +91,12 @@ void weigh(std::vector<std::vector<Term>>& terms, std::size_t codes, double stag
     for (const Term& term : terms | std::views::join) {
         spread_of(term).events += term.events;
         ++spread_of(term).stages;
+        if (term.patient_share >= kNearlyAll) ++spread_of(term).stages_of_nearly_all;
     }
     for (Term& term : terms | std::views::join) {
         const Spread& spread = spread_of(term);
         term.weight = term.events * (1 + std::log((1 + stages) / (1 + spread.stages)));
+        term.is_routine = stages > 1 && spread.stages_of_nearly_all == stages;
         // Many of the stage's patients have it, and it is mostly found in the stage. A code that a
         // few patients have over and over says little about the others.
         term.typicality = term.patient_share * term.events / spread.events;
@@ -117,6 +121,9 @@ std::vector<Term*> naming_terms(std::vector<Term>& terms) {
         if (term.code != kMissingCode || !term.group.empty()) chosen.push_back(&term);
     }
     if (chosen.empty()) return chosen;
+    if (!std::ranges::all_of(chosen, &Term::is_routine)) {
+        std::erase_if(chosen, [](const Term* term) { return term->is_routine; });
+    }
     std::ranges::stable_sort(chosen, std::greater(), &Term::typicality);
     Term* const commonest = std::ranges::max(chosen, {}, &Term::patient_share);
     const double least = kTypicalEnough * chosen.front()->typicality;

@@ -61,11 +61,11 @@ TEST(Summary, PathsCollapseRepeatsAndJoinTiedStages) {
     cohort.add(5, {{0, "a", 0}, {1, "b", 1}, {2, "c", 1}});
     cohort.add(5, {{0, "a", 0}, {2, "c", 1}, {1, "b", 1}});
     const Summary summary = cohort.summary(1);
-    ASSERT_THAT(summary.paths, SizeIs(2));
-    EXPECT_EQ(summary.paths[0].path, (Path{{0}, {1, 2}}));
-    EXPECT_EQ(summary.paths[0].patients, 10);
-    EXPECT_EQ(summary.paths[1].path, (Path{{0}, {1}, {0}}));
-    EXPECT_EQ(summary.on_other_paths, 0);
+    const std::vector<publish::GroupPath>& paths = summary.study.paths;
+    ASSERT_THAT(paths, SizeIs(2));
+    EXPECT_EQ(paths[0].steps, (Path{{0}, {1, 2}}));
+    EXPECT_EQ(paths[0].patients, 10);
+    EXPECT_EQ(paths[1].steps, (Path{{0}, {1}, {0}}));
 }
 
 TEST(Summary, TimelineKeepsTheStageInWhichPatientsWereLastSeen) {
@@ -106,7 +106,8 @@ TEST(Report, ListsOnlyTheStartOfAVeryLongPath) {
     for (int round = 0; round < 500; ++round) visits.insert(visits.end(), {{0, "a"}, {1, "b"}});
     const std::string page = Cohort().add(5, visits).shareable().at("report.html");
     EXPECT_THAT(page, HasSubstr("and 970 more steps"));
-    EXPECT_LT(page.size(), 50'000);
+    visits.resize(40);
+    EXPECT_LT(page.size(), 1.05 * Cohort().add(5, visits).shareable().at("report.html").size());
 }
 
 TEST(Text, CutsBetweenCharacters) {

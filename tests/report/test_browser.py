@@ -37,9 +37,11 @@ OVERLAPS = """
 const found = [];
 for (const svg of document.querySelectorAll("figure svg")) {
   const frame = svg.getBoundingClientRect();
-  const texts = [...svg.querySelectorAll("text")].map((text) => [text.textContent, text.getBoundingClientRect()]);
+  const texts = [...svg.querySelectorAll("text")]
+    .map((text) => [text.textContent, text.getBoundingClientRect()]);
   texts.forEach(([words, one], at) => {
-    if (one.left < frame.left - 1 || one.right > frame.right + 1 || one.bottom > frame.bottom + 1) found.push([words, "cut off"]);
+    if (one.left < frame.left - 1 || one.right > frame.right + 1 || one.bottom > frame.bottom + 1)
+      found.push([words, "cut off"]);
     for (const [others, other] of texts.slice(at + 1)) {
       const across = Math.min(one.right, other.right) - Math.max(one.left, other.left);
       const down = Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top);
@@ -61,7 +63,7 @@ def out(pathsweep, tmp_path_factory):
     """A study of two sites, of which one often gives chemotherapy before surgery."""
     folder = tmp_path_factory.mktemp("study")
     draw = random.Random(1)
-    rows = [("patient", "time", "code", "value", "site")]
+    rows = [("patient", "time", "code", "value", "site", "age")]
     for patient in range(400):
         site = "north" if patient % 3 else "south " + HOSTILE
         order = [0, 1, 3, 2, 4, 5] if draw.random() < (0.05 if patient % 3 else 0.5) else range(6)
@@ -72,10 +74,11 @@ def out(pathsweep, tmp_path_factory):
             day += draw.randint(1, 9)
             date = f"{2020 + day // 336}-{1 + day // 28 % 12:02}-{1 + day % 28:02}"
             value = round(draw.gauss(12, 2), 1) if code == "bloods" else ""
-            rows.append((patient, date, code, value, site))
+            rows.append((patient, date, code, value, site, 40 + patient % 37))
     with (folder / "events.csv").open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows(rows)
-    study = ["--stages", 6]
+    study = ["--stages", 6, "--numeric", "value", "--by", "site", "--outcome", "relapse"]
+    study += ["--between", "visit,surgery", "--baseline", "age"]
     pathsweep("infer", folder / "events.csv", *study, "--out", folder / "out")
     return folder / "out"
 
@@ -89,6 +92,16 @@ def shown(page, selector):
         "return [...document.querySelectorAll(arguments[0])].filter((e) => e.checkVisibility())",
         selector,
     )
+
+
+def same(on_page, in_file):
+    """The page sorts by up to four digits, or by the start of a long text."""
+    if on_page == in_file or on_page.endswith("…"):
+        return in_file.startswith(on_page.removesuffix("…"))
+    try:
+        return float(on_page) == pytest.approx(float(in_file), rel=1e-3)
+    except ValueError:
+        return False
 
 
 def agrees(text, value):
@@ -110,12 +123,16 @@ def agrees(text, value):
 @pytest.mark.parametrize("edition", [".", "private"])
 def test_every_row_on_the_page_is_a_row_of_its_csv_file(visit, out, edition):
     tables = visit(out / edition / "report.html").execute_script(TABLES)
-    assert {"stages.csv", "codes.csv", "arrows.csv", "routes.csv"} <= {t["file"] for t in tables}
+    names = "stages codes arrows routes paths times between baseline comparison outcomes values"
+    assert {name + ".csv" for name in names.split()} <= {table["file"] for table in tables}
     for table in tables:
-        rows = [row.items() for row in read(out / edition / table["file"])]
+        rows = read(out / edition / table["file"])
         for cells in table["rows"]:
             wanted = {column: value for column, value, _, _ in cells if column}
-            assert any(wanted.items() <= row for row in rows), (table["file"], wanted)
+            assert any(all(same(wanted[key], row[key]) for key in wanted) for row in rows), (
+                table["file"],
+                wanted,
+            )
             for column, value, text, is_number in cells:
                 assert not is_number or agrees(text, value), (table["file"], column, text, value)
 
@@ -152,7 +169,8 @@ def test_each_detail_and_group_shows_one_pathway_with_the_files_numbers(visit, o
                 if not name.startswith("arrow"):
                     continue
                 ends = page.execute_script(
-                    "return [...document.getElementById(arguments[0]).cells].map((c) => c.dataset.value)",
+                    "return [...document.getElementById(arguments[0]).cells]"
+                    ".map((cell) => cell.dataset.value)",
                     name,
                 )[:2]
                 key = [groups[group], stages, *ends]
@@ -160,7 +178,7 @@ def test_each_detail_and_group_shows_one_pathway_with_the_files_numbers(visit, o
                 patients, share = re.fullmatch(r"(.*) \((.*)\)", texts[0]).groups()
                 assert patients == row["patients"] and agrees(share, row["share"])
                 assert agrees("".join(texts[1:]).removeprefix("gap "), row["median_days"])
-    assert len(seen) >= 2 * len(groups)
+    assert len(groups) == 3 and len(seen) >= 2 * len(groups)
 
 
 def test_a_click_on_a_stage_or_an_arrow_shows_its_details(visit, out):

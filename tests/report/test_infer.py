@@ -286,3 +286,17 @@ def test_an_empty_automaton_is_explained(pathsweep, tmp_path, out):
     result = pathsweep("automaton", write_csv(tmp_path / "unlike.csv", rows), "--out", out)
     for text in result.stdout, Page(out / "report.html").text:
         assert "no transition has 5 or more patients" in text
+
+
+def test_the_page_stays_under_two_megabytes_however_crowded(pathsweep, tmp_path, out):
+    draw = random.Random(1)
+    rows = [
+        (patient, day, f"{'a long description ' * 3}{draw.randrange(40)}", f"site {patient % 7}")
+        for patient in range(700)
+        for day in range(40)
+    ]
+    events = write_csv(tmp_path / "in.csv", rows, ("patient", "time", "code", "site"))
+    pathsweep("infer", events, "--method=codes", "--by=site", "--min-cell=1", "--out", out)
+    assert (out / "report.html").stat().st_size < 2_000_000
+    assert "This page has room for the views of" in Page(out / "report.html").text
+    assert (out / "pathway-group-6.svg").is_file()

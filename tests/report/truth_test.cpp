@@ -41,6 +41,12 @@ TEST(Names, DoNotGoByACodeThatAFewPatientsHaveOften) {
     EXPECT_EQ(cohort.summary(1).stages[0].full_name(), "check-up (84%)");
 }
 
+TEST(Names, LeaveOutCodesThatEveryoneHasInEveryStage) {
+    Cohort cohort;
+    cohort.add(10, {{0, "fee"}, {0, "scan"}, {1, "fee"}, {1, "surgery"}});
+    EXPECT_EQ(cohort.summary().stages[1].full_name(), "surgery (100%)");
+}
+
 TEST(Names, SayWhenMostPatientsLackEveryCode) {
     Cohort cohort;
     cohort.add(40, {{0, "a"}}).add(35, {{0, "b"}}).add(25, {{0, "c"}});

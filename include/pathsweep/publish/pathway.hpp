@@ -88,15 +88,10 @@ struct Traffic {
 /// The stages that a patient enters, in order; those entered at one time form one step.
 using Path = std::vector<std::vector<int>>;
 
-struct CommonPath {
-    Path path;
-    std::size_t patients = 0;
-};
-
 /// The stages that a patient enters at one time, ascending.
 using Step = std::vector<int>;
 
-inline constexpr std::size_t kStepsOfRoutes = 6;
+inline constexpr std::size_t kStepsOfRoutes = 8;
 
 /// The patients whose path begins in one way.
 struct Route {
@@ -105,6 +100,7 @@ struct Route {
     double share = 0;
     Count endings;                   ///< those who enter no further stage
     std::optional<Gap> median_time;  ///< from a record's start to the route's last step
+    std::optional<Gap> median_time_of_endings;
 };
 
 /// The patients whose n-th step, from 1, is into these stages. No stages stand for a pool of the
@@ -177,14 +173,13 @@ struct PathwaySummary {
     std::size_t events = 0;          ///< in the stages that are described
     std::vector<Stage> stages;
     std::vector<Move> moves;  ///< those that enough patients make, by (from, to)
-    std::vector<CommonPath> paths;
-    Count on_other_paths;
     /// For each stage, the one that it is part of at some level. The first level joins nothing.
     std::vector<Labels> joinings;
     std::vector<Population> populations;  ///< everyone first
     std::vector<Snapshot> timeline;
     std::vector<Level> levels;
     std::vector<Agreement> checks;
+    bool has_lines = false;      ///< the stages are lines of therapy, whose events are their starts
     bool without_order = false;  ///< the records show no more order than shuffled ones
     DataQuality quality;
     StudySummary study;

@@ -29,7 +29,9 @@ std::string attrition_svg(const publish::AttritionTable& table) {
         if (&row != table.rows.data()) {
             canvas.line(fmt::format("M{} {}v36m0 -16h110", kMiddle, y), kFaintInk, 1.2);
             canvas.area(fmt::format("M{} {}l-4 -8h8z", kMiddle, y + 42), kFaintInk, 1);
-            canvas.label(kMiddle + 116, y + 20, "Left out: " + count_text(row.left_out));
+            canvas.label(
+                kMiddle + 116, y + 20,
+                "Left out: " + (row.left_out ? with_commas(*row.left_out) : "few or none"));
             y += 42;
         }
         const std::vector<std::string> lines = wrap_to_width(row.kept, kWidth - 20, 12);

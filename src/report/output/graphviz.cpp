@@ -87,7 +87,6 @@ Layout lay_out(const std::string& dot) {
                     arrow.curve.push_back(point(at));
                 if (spline.sflag != 0) std::ranges::reverse(arrow.curve);
                 arrow.tip = point(spline.sflag != 0 ? spline.sp : spline.ep);
-                arrow.label = point(ED_label(edge)->pos);
             }
         }
         return layout;

@@ -22,16 +22,15 @@ struct Point {
 /// Where dot puts a graph's parts, in points from the top left.
 struct Layout {
     struct Arrow {
-        std::vector<Point> curve;  ///< cubic Bézier segments, towards the tip
+        std::vector<Point> curve;  ///< cubic Bézier segments, towards the tip, if it has one
         Point tip;
-        Point label;  ///< its centre
     };
     Point size;
     std::map<std::string, Point> centres;  ///< by node
     std::map<std::string, Arrow> arrows;   ///< by `id`
 };
 
-/// Every edge must have an id, a label and one arrowhead.
+/// Every edge must have an id, and one arrowhead at most.
 [[nodiscard]] Layout lay_out(const std::string& dot);
 
 }  // namespace pathsweep::report

@@ -82,7 +82,8 @@ std::string Table::html(std::string_view part) const {
         }
         text += '\n';
     }
-    return text + fmt::format(R"(</table></div><p class="file"><a href="{0}">{0}</a></p>)", file);
+    return text +
+           fmt::format(R"(</table></div><p class="file">In full: <a href="{0}">{0}</a></p>)", file);
 }
 
 }  // namespace pathsweep::report

@@ -87,7 +87,7 @@ std::vector<std::string> wrap_to_width(std::string_view text, double width, doub
 }
 
 std::string format_gap(double gap, TimeScale scale) {
-    if (scale != TimeScale::seconds) return two_figures(gap);
+    if (scale != TimeScale::seconds || gap == 0) return two_figures(gap);
     if (gap < 60) return two_figures(gap) + " s";
     if (gap < 3600) return two_figures(gap / 60) + " min";
     if (gap < kSecondsPerDay) return two_figures(gap / 3600) + " h";

@@ -134,11 +134,14 @@ std::string timeline_svg(const Summary& summary) {
                                ? draw_key(canvas, right + 20, kPlot.y, summary, stages)
                                : draw_key(canvas, 0, bottom + 66, summary, stages, columns);
     const double width = columns == 1 ? right + 20 + kKeyWidth : kKeyWidth * columns;
-    const double end = canvas.note(0, std::max(bottom + 66, key_end), std::min(width, 900.0),
-                                   "Patients by the stage of their latest event. Pale, with *: no "
-                                   "later event is recorded, so this is where they were last seen. "
-                                   "White: stages of too few patients to show." +
-                                       note_on_names(summary));
+    const double end = canvas.note(
+        0, std::max(bottom + 66, key_end), std::min(width, 900.0),
+        std::string(summary.has_lines
+                        ? "Patients by the latest line that they have begun, which may since have "
+                          "ended. Pale, with *: it is their last."
+                        : "Patients by the stage of their latest event. Pale, with *: no later "
+                          "event is recorded, so this is where they were last seen.") +
+            " White: stages of too few patients to show." + note_on_names(summary));
     return canvas.svg(width, end, "Share of patients in each stage over time");
 }
 

@@ -118,14 +118,16 @@ std::string times_svg(const Summary& summary, const Population& population) {
     }
     for (std::size_t at = 0; at < rows.size(); ++at)
         draw_stage_name(canvas, 0, kTop + kRow * (at + 0.5), summary, rows[at].stage);
-    const double end =
-        canvas.note(0, bottom + 24, 900,
-                    "Medians and quartiles on a logarithmic scale. The time to reach a stage runs "
-                    "from time zero, among those who reach it. "
-                    "A stay lasts until the next stage begins, and one that the record cuts off "
-                    "counts as at least that long; "
-                    "where too many are cut off, the median is not known or the bar is dashed." +
-                        note_on_names(summary));
+    const double end = canvas.note(
+        0, bottom + 24, 900,
+        fmt::format(
+            "Medians and quartiles on a logarithmic scale{}. The time to reach a stage runs from "
+            "time zero, among those who reach it. "
+            "A stay lasts until {}. One that the record cuts off counts as at least that long; "
+            "where too many are cut off, the median is not known or the bar is dashed.{}",
+            summary.time_scale == TimeScale::number ? ", in the file’s own unit" : "",
+            summary.has_lines ? "its line of therapy ends" : "the first visit without the stage",
+            note_on_names(summary)));
     return canvas.svg(x - 20, end,
                       "Time to reach each stage, and time in it: " + title_of(population));
 }

@@ -1,9 +1,13 @@
 // The pathway's figure. Graphviz places the boxes and routes the arrows, and they are drawn here.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
+#include <ranges>
+#include <set>
 #include <utility>
 
 #include "report/output/cells.hpp"
@@ -43,6 +47,77 @@ std::string node_id(int stage) {
 
 std::string edge_id(const Move& move) { return node_id(move.from) + "_" + node_id(move.to); }
 
+/// So that "A+B" can be wrapped between its drugs.
+std::string with_spaced_pluses(std::string_view regimen) {
+    std::string spaced;
+    for (const char letter : regimen) spaced += letter == '+' ? " + " : std::string(1, letter);
+    return spaced;
+}
+
+/// Each move that any population has, the commonest first.
+std::vector<Move> all_of(const std::vector<std::vector<Move>>& arrows) {
+    std::vector<Move> moves;
+    std::set<std::string> seen;
+    for (const Move& move : arrows | std::views::join) {
+        if (seen.insert(edge_id(move)).second) moves.push_back(move);
+    }
+    std::ranges::stable_sort(moves, std::greater(), &Move::patients);
+    return moves;
+}
+
+/// The moves that must point up the page: each would close a cycle of commoner ones.
+std::set<std::string> find_returns(const std::vector<Move>& moves) {
+    std::map<int, std::set<int>> below;
+    std::set<std::string> returns;
+    for (const Move& move : moves) {
+        if (below[move.to].contains(move.from)) {
+            returns.insert(edge_id(move));
+            continue;
+        }
+        std::set<int> gained = below[move.to];
+        gained.insert(move.to);
+        below.try_emplace(move.from);
+        for (auto& [stage, lower] : below) {
+            if (stage == move.from || lower.contains(move.from))
+                lower.insert(gained.begin(), gained.end());
+        }
+    }
+    return returns;
+}
+
+/// With room for a heading, and wide enough for the notes.
+Layout with_margins(Layout layout) {
+    const double width = std::max(layout.size.x + 2 * kMargin, kLeastFigureWidth);
+    const Point origin{(width - layout.size.x) / 2, 30};
+    const auto shift = [&](Point& point) { point = {origin.x + point.x, origin.y + point.y}; };
+    for (auto& [id, centre] : layout.centres) shift(centre);
+    for (auto& [id, arrow] : layout.arrows) {
+        std::ranges::for_each(arrow.curve, shift);
+        shift(arrow.tip);
+    }
+    layout.size = {width, origin.y + layout.size.y};
+    return layout;
+}
+
+void draw_curve(Canvas& canvas, const std::vector<Point>& curve, std::string_view ink,
+                double width) {
+    std::string steps;
+    for (std::size_t at = 0; at < curve.size(); ++at) {
+        steps += fmt::format("{}{:.0f} {:.0f}", at > 1 ? ' ' : "MC"[at], curve[at].x, curve[at].y);
+    }
+    canvas.line(steps, ink, width);
+}
+
+void draw_head(Canvas& canvas, const Layout::Arrow& arrow, std::string_view ink, double width) {
+    const Point base = arrow.curve.back();
+    const Point along{arrow.tip.x - base.x, arrow.tip.y - base.y};
+    const double spread = (3 + width / 2) / std::max(std::hypot(along.x, along.y), 1.0);
+    canvas.area(fmt::format("M{:.1f} {:.1f}L{:.1f} {:.1f} {:.1f} {:.1f}z", arrow.tip.x, arrow.tip.y,
+                            base.x - spread * along.y, base.y + spread * along.x,
+                            base.x + spread * along.y, base.y - spread * along.x),
+                ink, 1);
+}
+
 class Drawing {
 public:
     Drawing(const Summary& summary, const Detail& detail)
@@ -56,7 +131,7 @@ public:
         // The limits on its iterations keep dot from taking seconds over a crowded figure.
         std::string text = fmt::format(
             R"(digraph pathway {{
-  graph [nodesep=0.22 ranksep=0.22 nslimit=4 mclimit=0.5];
+  graph [nodesep=0.14 ranksep=0.24 nslimit=4 mclimit=0.5];
   node [shape=box fixedsize=true fontname="Helvetica" fontsize=11];
   edge [fontname="Helvetica" fontsize=11 arrowsize=0.8];
   start [label="First event" width={0:.2f} height={1:.2f}];
@@ -75,41 +150,33 @@ public:
             text += fmt::format("  {} [width={:.2f} height={:.2f} label=\"{}\"];\n", node_id(stage),
                                 size.x / 72, size.y / 72, label);
         }
-        std::map<std::string, std::string> edges;
-        for (const std::vector<Move>& moves : arrows) {
-            for (const Move& move : moves) edges.try_emplace(edge_id(move), edge_statement(move));
-        }
-        for (const auto& [id, statement] : edges) text += statement;
+        const std::vector<Move> moves = all_of(arrows);
+        const std::set<std::string> returns = find_returns(moves);
+        for (const Move& move : moves) text += statements_of(move, returns.contains(edge_id(move)));
         return text + "}\n";
     }
 
     [[nodiscard]] std::string svg(const Layout& layout, const Population& population,
                                   const std::vector<Move>& arrows) const {
-        const double width = std::max(layout.size.x + 2 * kMargin, kLeastFigureWidth);
-        const Point origin{(width - layout.size.x) / 2, 30};
-        const auto place = [&](Point at) { return Point{origin.x + at.x, origin.y + at.y}; };
+        const double width = layout.size.x;
         Canvas canvas;
         canvas.label(kMargin, 12,
                      fmt::format("{}: {}", title_of(population), with_commas(population.patients)),
                      {.size = 13, .is_bold = true});
-        for (const Move& move : arrows) {
-            Layout::Arrow arrow = layout.arrows.at(edge_id(move));
-            for (Point& point : arrow.curve) point = place(point);
-            draw_arrow(canvas, {arrow.curve, place(arrow.tip), place(arrow.label)}, move,
-                       population);
-        }
+        for (const Move& move : arrows) draw_arrow(canvas, layout, move, population);
         for (const auto& [stage, words] :
-             {std::pair{kStart, "First event"}, {kEnd, "No further event"}}) {
-            const Point centre = place(layout.centres.at(node_id(stage)));
+             {std::pair{kStart, "First event"},
+              {kEnd, summary_.has_lines ? "No further line" : "No further event"}}) {
+            const Point centre = layout.centres.at(node_id(stage));
             canvas.tile(
                 {centre.x - kTerminal.x / 2, centre.y - kTerminal.y / 2, kTerminal.x, kTerminal.y},
-                {kNeutral, kInk}, words);
+                {"#d5dae0", kInk}, words);
         }
         for (int stage = 0; stage < std::ssize(members_); ++stage) {
             if (members_[stage].empty()) continue;
-            draw_box(canvas, place(layout.centres.at(node_id(stage))), stage, population);
+            draw_box(canvas, layout.centres.at(node_id(stage)), stage, population);
         }
-        double y = origin.y + layout.size.y + 14;
+        double y = layout.size.y + 14;
         for (const std::string& note : notes(population, arrows)) {
             y = canvas.note(kMargin, y, std::min(width - 2 * kMargin, 900.0), note);
         }
@@ -133,7 +200,11 @@ private:
         const Stage& stage = summary_.stages[number];
         const Lettering bold{.is_bold = true};
         if (!stage.label.empty() || stage.typical.empty()) {
-            add_wrapped(lines, {.text = stage.full_name(), .look = bold}, 100, text_room());
+            add_wrapped(lines,
+                        {.text = summary_.has_lines ? with_spaced_pluses(stage.full_name())
+                                                    : stage.full_name(),
+                         .look = bold},
+                        100, text_room());
         } else if (stage.is_mixed()) {
             lines.push_back({.text = "Mixed", .look = bold});
         }
@@ -143,7 +214,9 @@ private:
                 *std::ranges::find(population.typical[number], overall.text, &CodeShare::text);
             Line line{.text = code.text, .share = code.patients ? percent(code.share) : "few"};
             if (with_times_ && code.median_time) {
-                line.time = "at " + format_gap(code.median_time->time, summary_.time_scale);
+                const double time = code.median_time->time;
+                line.time =
+                    time == 0 ? "at the start" : "at " + format_gap(time, summary_.time_scale);
             }
             add_wrapped(lines, line, is_roomy_ ? 72 : 44, text_room());
         }
@@ -180,8 +253,9 @@ private:
     /// Large enough for any population.
     [[nodiscard]] Point size_of(int stage) const {
         const std::vector<Line> lines = lines_of(stage, summary_.populations.front());
-        double width =
-            text_width(summary_.edition.too_few + " patients, firmness 100%", is_roomy_ ? 11 : 8);
+        const bool with_firmness = is_roomy_ && !summary_.checks.empty();
+        double width = text_width(
+            summary_.edition.too_few + " patients" + (with_firmness ? ", firmness 100%" : ""), 11);
         for (const Line& line : lines) {
             const double figures =
                 line.share.empty() ? 0 : kShareWidth + (with_times_ ? kTimeWidth : 0);
@@ -231,7 +305,8 @@ private:
         std::vector<std::string> lines{
             fmt::format("{} ({})", with_commas(move.patients), percent(move.share))};
         if (move.median_gap)
-            lines.push_back("gap " + format_gap(move.median_gap->time, summary_.time_scale));
+            lines.push_back((summary_.has_lines ? "after " : "gap ") +
+                            format_gap(move.median_gap->time, summary_.time_scale));
         return lines;
     }
 
@@ -242,55 +317,61 @@ private:
                found->weight;
     }
 
-    [[nodiscard]] std::string edge_statement(const Move& move) const {
-        std::string label;
-        for (const std::string& line : label_of(move)) {
-            label += fmt::format("{}  {}  ", label.empty() ? "" : "\\n", line);
-        }
-        // Stages are numbered in their usual order, and a return should not overturn it.
-        const bool returns = move.to >= 0 && move.to < move.from;
-        return fmt::format("  {} -> {} [id={} label=\"{}\" weight={}{}];\n",
-                           node_id(returns ? move.to : move.from),
-                           node_id(returns ? move.from : move.to), edge_id(move), label,
-                           is_edge(move) ? 4 : 1, returns ? " dir=back" : "");
+    /// Large enough for any population.
+    [[nodiscard]] Point label_size(const Move& move) const {
+        const bool has_gap = move.median_gap.has_value();
+        double width = text_width(with_commas(*summary_.patients) + " (100%)", 11);
+        if (has_gap && summary_.time_scale == TimeScale::seconds)
+            width = std::max(
+                width, text_width(summary_.has_lines ? "after 1,000 days" : "gap 1,000 days", 11));
+        return {width + 4, has_gap ? 28.0 : 16.0};
     }
 
-    void draw_arrow(Canvas& canvas, const Layout::Arrow& arrow, const Move& move,
+    /// The label is a node on the arrow's way. One beside it could be taken for a neighbour's.
+    [[nodiscard]] std::string statements_of(const Move& move, bool returns) const {
+        const std::string label = edge_id(move);
+        const Point size = label_size(move);
+        return fmt::format(
+            fmt::runtime(returns ? "{0}  {3} -> {1} [id={1}_out weight={4} dir=back];\n  {1} -> "
+                                   "{2} [id={1}_in weight={4} dir=none];\n"
+                                 : "{0}  {2} -> {1} [id={1}_in weight={4} dir=none];\n  {1} -> {3} "
+                                   "[id={1}_out weight={4}];\n"),
+            fmt::format("  {} [width={:.2f} height={:.2f} color=none label=\"{}\"];\n", label,
+                        size.x / 72, size.y / 72, fmt::join(label_of(move), "\\n")),
+            label, node_id(move.from), node_id(move.to), is_edge(move) ? 4 : 1);
+    }
+
+    void draw_arrow(Canvas& canvas, const Layout& layout, const Move& move,
                     const Population& population) const {
         const bool is_inner = move.from != kStart && move.to != kEnd;
         const bool is_dark = detail_.level == 0 ? is_edge(move) : is_inner;
+        const std::string_view ink = is_dark ? kInk : kGrey;
         const double width = 1 + 3.5 * std::min(1.0, 1.0 * move.patients / population.patients);
-        std::string curve;
-        for (std::size_t at = 0; at < arrow.curve.size(); ++at) {
-            curve += fmt::format("{}{:.0f} {:.0f}", at > 1 ? ' ' : "MC"[at], arrow.curve[at].x,
-                                 arrow.curve[at].y);
-        }
-        const Point base = arrow.curve.back();
-        const Point along{arrow.tip.x - base.x, arrow.tip.y - base.y};
-        const double spread = (3 + width / 2) / std::max(std::hypot(along.x, along.y), 1.0);
         const auto name = [&](int stage) {
             if (stage < 0)
                 return std::string(stage == kStart ? "the first event" : "no further event");
             return "stage " + numbers_of(members_[stage]);
         };
+        const std::string id = edge_id(move);
         canvas.begin_part(fmt::format("From {} to {}", name(move.from), name(move.to)),
                           arrow_id(population, detail_.level, move));
-        canvas.line(curve, is_dark ? kInk : kGrey, width);
-        canvas.area(fmt::format("M{:.1f} {:.1f}L{:.1f} {:.1f} {:.1f} {:.1f}z", arrow.tip.x,
-                                arrow.tip.y, base.x - spread * along.y, base.y + spread * along.x,
-                                base.x + spread * along.y, base.y - spread * along.x),
-                    is_dark ? kInk : kGrey, 1);
+        for (const char* half : {"_in", "_out"})
+            draw_curve(canvas, layout.arrows.at(id + half).curve, ink, width);
+        draw_head(canvas, layout.arrows.at(id + "_out"), ink, width);
+        const Point centre = layout.centres.at(id);
+        const Point size = label_size(move);
+        canvas.box({centre.x - size.x / 2, centre.y - size.y / 2, size.x, size.y}, "#eef1f4",
+                   "none");
         const std::vector<std::string> lines = label_of(move);
         for (std::size_t at = 0; at < lines.size(); ++at) {
-            canvas.label(arrow.label.x, arrow.label.y + 12.5 * (at - (lines.size() - 1) / 2.0),
-                         lines[at], {"middle", is_dark && at == 0 ? kInk : kFaintInk, 11});
+            canvas.label(centre.x, centre.y + 12.5 * (at - (lines.size() - 1) / 2.0), lines[at],
+                         {"middle", is_dark && at == 0 ? kInk : kFaintInk, 11});
         }
         canvas.end_part();
     }
 
     [[nodiscard]] std::vector<std::string> notes(const Population& population,
                                                  const std::vector<Move>& arrows) const {
-        const bool is_timed = summary_.time_scale != TimeScale::none;
         const bool lists_codes = std::ranges::any_of(summary_.stages, [](const Stage& stage) {
             return !stage.typical.empty() && stage.typical.front().text != stage.label;
         });
@@ -313,12 +394,14 @@ private:
             "Arrow: the patients who go straight from one box to the other at least once, and "
             "their share of the box they leave. "
             "A patient can take several arrows from one box.";
-        if (is_timed)
-            moves +=
-                " The gap is the median time from the last event in the one to the first in the "
-                "other, whichever codes those are";
-        if (is_timed)
+        if (summary_.time_scale != TimeScale::none) {
+            moves += summary_.has_lines
+                         ? " Its time is the median from the start of the one line of therapy to "
+                           "the start of the next"
+                         : " The gap is the median time from the last event in the one to the "
+                           "first in the other, whichever codes those are";
             moves += summary_.time_scale == TimeScale::number ? ", in the file’s own unit." : ".";
+        }
         if (detail_.level == 0 &&
             std::ranges::any_of(arrows, [&](const Move& move) { return is_edge(move); })) {
             moves += summary_.edge_rule == graph::Rule::both_way
@@ -327,7 +410,10 @@ private:
         }
         if (arrows.size() < population.traffic[detail_.level].moves.size() ||
             !summary_.edition.is_exact) {
-            moves += " Rarer moves are not drawn.";
+            moves += summary_.edition.is_exact
+                         ? " Rarer moves are not drawn."
+                         : " Rarer moves, and any of " + summary_.edition.too_few +
+                               " patients, are not drawn.";
         }
         return {boxes, moves};
     }
@@ -348,7 +434,7 @@ PathwayFigures draw_pathway(const Summary& summary, const Detail& detail,
         arrows.push_back(drawn_moves(summary, *population, detail));
     const Drawing drawing(summary, detail);
     PathwayFigures figures{.dot = drawing.dot(arrows)};
-    const Layout layout = lay_out(figures.dot);
+    const Layout layout = with_margins(lay_out(figures.dot));
     for (std::size_t at = 0; at < populations.size(); ++at) {
         figures.svgs.push_back(drawing.svg(layout, *populations[at], arrows[at]));
     }

@@ -182,7 +182,7 @@ void draw_comparison(Canvas& canvas, double y, const Comparison& row, std::size_
     canvas.disc(x(*row.difference), y, 3.5, is_marked(row) ? group_colour(place) : "#ffffff",
                 group_colour(place));
     canvas.label(kZeroAt + kHalfWidth + 10, y,
-                 fmt::format("{:+.0f} ({:+.0f} to {:+.0f}){}", 100 * *row.difference,
+                 fmt::format("{:+.1f} ({:+.1f} to {:+.1f}){}", 100 * *row.difference,
                              100 * *row.low, 100 * *row.high, is_marked(row) ? " *" : ""),
                  {.size = 11, .is_bold = is_marked(row)});
 }
@@ -192,16 +192,14 @@ void draw_comparison(Canvas& canvas, double y, const Comparison& row, std::size_
 std::string groups_svg(const Summary& summary) {
     constexpr double kWidth = 3 * kKeyWidth;
     const std::vector<int> groups = drawn_groups(summary);
-    std::map<std::string, int> stage_of;
-    for (const int stage : listed_stages(summary))
-        stage_of[summary.stages[stage].full_name()] = stage;
+    const std::vector<int> listed = listed_stages(summary);
     std::map<int, std::vector<const Comparison*>> by_stage;
     double widest = 0;
     for (const Comparison& row : summary.study.comparisons) {
-        if (row.measure != "reach" || !stage_of.contains(row.item) ||
+        if (row.measure != "reach" || !std::ranges::binary_search(listed, row.steps[0][0]) ||
             !std::ranges::binary_search(groups, row.group))
             continue;
-        by_stage[stage_of[row.item]].push_back(&row);
+        by_stage[row.steps[0][0]].push_back(&row);
         widest = std::max({widest, -row.low.value_or(0), row.high.value_or(0)});
     }
     if (groups.size() < 2 || by_stage.empty()) return "";

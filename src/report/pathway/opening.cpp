@@ -33,55 +33,68 @@ std::string who(const Summary& summary) {
     }
     if (const std::optional<Gap>& span = summary.populations.front().median_span) {
         text +=
-            fmt::format(" The median time from a patient’s first event to their last is {}{}.",
+            fmt::format(" The median time from a patient’s first {} to their last is {}{}.",
+                        summary.has_lines ? "start of a line of therapy" : "event",
                         format_gap(span->time, summary.time_scale),
                         summary.time_scale == TimeScale::number ? ", in the file’s own unit" : "");
     }
     return "<p>" + text + "</p>\n";
 }
 
-/// The longest routes that a good share of the patients take. No patient is on two of them.
-std::vector<Route> main_routes(const Population& population) {
-    std::vector<Route> found;
-    for (const double least : {0.1, 0.05, 0.02}) {
-        found.clear();
-        for (const Route& route : population.routes) {
-            if (route.share < least) continue;
-            // Its continuations follow a route directly, so they replace it.
-            if (!found.empty() && found.back().path.size() < route.path.size() &&
-                std::ranges::equal(found.back().path,
-                                   route.path | std::views::take(found.back().path.size()))) {
-                found.pop_back();
-            }
-            found.push_back(route);
+/// The patients whose whole path is this, or whose path begins with it.
+struct MainRoute {
+    Path path;
+    bool is_whole = false;
+    std::size_t patients = 0;
+    std::optional<Gap> median_time;
+};
+
+/// The fullest descriptions that fit at least this share of the patients. Nobody fits two of them.
+std::vector<MainRoute> routes_from(double share, const Population& population) {
+    const double least = share * population.patients;
+    std::vector<MainRoute> found;
+    for (const Route& route : population.routes) {
+        if (route.patients < least) continue;
+        // Its continuations follow a route directly, and replace it.
+        if (!found.empty() && !found.back().is_whole &&
+            std::ranges::equal(found.back().path,
+                               route.path | std::views::take(found.back().path.size()))) {
+            found.pop_back();
         }
+        found.push_back(
+            route.endings.value_or(0) >= least
+                ? MainRoute{route.path, true, *route.endings, route.median_time_of_endings}
+                : MainRoute{route.path, false, route.patients, route.median_time});
+    }
+    return found;
+}
+
+std::vector<MainRoute> main_routes(const Population& population) {
+    std::vector<MainRoute> found;
+    for (const double share : {0.1, 0.05, 0.02}) {
+        found = routes_from(share, population);
         if (found.size() >= kMostRoutes) break;
     }
-    std::ranges::stable_sort(found, std::greater(), &Route::patients);
+    std::ranges::stable_sort(found, std::greater(), &MainRoute::patients);
     found.resize(std::min(found.size(), kMostRoutes));
     return found;
 }
 
 std::string routes(const Summary& summary) {
-    const std::vector<Route> found = main_routes(summary.populations.front());
+    const std::vector<MainRoute> found = main_routes(summary.populations.front());
     if (found.empty())
         return "<p>The patients’ paths differ from the start: there is no main route.</p>\n";
-    std::string text = "<p>The main routes through the stages of care begin like this:</p>\n<ul>\n";
+    std::string text = "<p>The main routes through the stages of care:</p>\n<ul>\n";
     std::vector<int> stages;
-    for (const Route& route : found) {
-        text +=
-            fmt::format("<li><b>{}</b> ({}): {}", escape_markup(percent(route.share)),
-                        counted(route.patients, "patient"), path_cell(summary, route.path).markup);
+    for (const MainRoute& route : found) {
+        text += fmt::format(
+            "<li><b>{}</b> ({}) {} {}{}.",
+            escape_markup(percent(std::min(1.0, 1.0 * route.patients / *summary.patients))),
+            counted(route.patients, "patient"), route.is_whole ? "have" : "begin with",
+            path_cell(summary, route.path).markup, route.is_whole ? " and no further stage" : "");
         if (route.median_time && route.path.size() > 1) {
-            text += fmt::format(", the last of these a median {} after their first event",
+            text += fmt::format(" Median time to the last of these: {}.",
                                 format_gap(route.median_time->time, summary.time_scale));
-        }
-        text += ".";
-        if (route.endings.value_or(0) > 0) {
-            text += route.endings >= route.patients
-                        ? " They enter no further stage."
-                        : fmt::format(" Of them, {} enter no further stage.",
-                                      with_commas(*route.endings));
         }
         text += "</li>\n";
         for (const int stage : route.path | std::views::join) {

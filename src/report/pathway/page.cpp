@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <span>
 
 #include "report/output/cells.hpp"
 #include "report/output/page.hpp"
@@ -25,14 +26,15 @@ constexpr std::string_view kSequencesBody =
 #include "assets/sequences.html.inc"
     ;
 
+/// Past this, groups' own views are left to their files, so that the page stays under 2 MB.
+constexpr std::size_t kMostBytes = 1'900'000;
+
 /// Makes the markup that the template places.
 class Pieces {
 public:
-    Pieces(const Summary& summary, const Files& figures, const Tables& tables)
-        : summary_(summary),
-          figures_(figures),
-          tables_(tables),
-          populations_(listed_populations(summary)) {}
+    Pieces(const Summary& summary, const Files& figures, const Tables& tables,
+           std::span<const Population* const> populations)
+        : summary_(summary), figures_(figures), tables_(tables), populations_(populations) {}
 
     [[nodiscard]] std::string figure(const std::string& name) const {
         const auto found = figures_.find(name);
@@ -122,8 +124,31 @@ private:
     const Summary& summary_;
     const Files& figures_;
     const Tables& tables_;
-    std::vector<const Population*> populations_;
+    std::span<const Population* const> populations_;
 };
+
+Files all_markup(const Pieces& pieces, const std::vector<Detail>& details) {
+    Files markup{{"pathway", pieces.pathways(details)},
+                 {"arrows_table", pieces.arrows(details)},
+                 {"stage_cards", pieces.stage_cards()}};
+    for (const char* name : {"sankey", "sunburst", "lines", "times"})
+        markup[name] = pieces.figure_by_group(name);
+    for (const char* name : {"matrix", "timeline", "attrition", "groups", "risks"})
+        markup[name] = pieces.figure(name);
+    for (const std::string name : {"routes", "paths", "lines", "times"})
+        markup[name + "_table"] = pieces.table_by_group(name);
+    for (const std::string name : {"stages", "levels", "checks", "quality", "settings", "between",
+                                   "baseline", "comparison", "outcomes", "tests"}) {
+        markup[name + "_table"] = pieces.table(name);
+    }
+    return markup;
+}
+
+std::size_t bytes_of(const Files& markup) {
+    std::size_t bytes = 0;
+    for (const auto& [name, text] : markup) bytes += text.size();
+    return bytes;
+}
 
 }  // namespace
 
@@ -139,7 +164,14 @@ std::string pathway_page(const Summary& summary, const Provenance& provenance, c
         data["details"].push_back(
             {{"name", detail.name}, {"title", detail.title}, {"level", detail.level}});
     }
-    for (const Population* population : listed_populations(summary))
+    std::vector<const Population*> populations = listed_populations(summary);
+    Files markup = all_markup({summary, figures, tables, populations}, details);
+    while (bytes_of(markup) > kMostBytes && populations.size() > 1) {
+        populations.pop_back();
+        markup = all_markup({summary, figures, tables, populations}, details);
+    }
+    markup["opening"] = opening(summary, provenance);
+    for (const Population* population : populations)
         data["groups"].push_back(title_of(*population));
     const std::size_t described = std::ranges::count_if(summary.stages, &Stage::is_described);
     data["unlisted_groups"] = summary.populations.size() - data["groups"].size();
@@ -152,26 +184,12 @@ std::string pathway_page(const Summary& summary, const Provenance& provenance, c
     data["timed"] = summary.time_scale != TimeScale::none;
     data["both_way"] = summary.edge_rule == graph::Rule::both_way;
     data["by_evidence"] = summary.edge_rule == graph::Rule::evidence;
-    data["tied"] = 10 * summary.quality.tied_events.value_or(0) >= summary.events;
+    data["tied"] =
+        10 * summary.quality.tied_events.value_or(0) >= summary.events && !summary.has_lines;
     data["by"] = summary.study.by;
     data["pathway_test"] = describe_test(summary, "pathways");
     data["outcome_test"] = describe_test(summary, "outcome");
 
-    const Pieces pieces(summary, figures, tables);
-    Files markup{{"opening", opening(summary, provenance)},
-                 {"pathway", pieces.pathways(details)},
-                 {"arrows_table", pieces.arrows(details)},
-                 {"stage_cards", pieces.stage_cards()}};
-    for (const char* name : {"sankey", "sunburst", "lines", "times"})
-        markup[name] = pieces.figure_by_group(name);
-    for (const char* name : {"matrix", "timeline", "attrition", "groups", "risks"})
-        markup[name] = pieces.figure(name);
-    for (const std::string name : {"routes", "paths", "lines", "times"})
-        markup[name + "_table"] = pieces.table_by_group(name);
-    for (const std::string name : {"stages", "levels", "checks", "quality", "settings", "between",
-                                   "baseline", "comparison", "outcomes", "tests"}) {
-        markup[name + "_table"] = pieces.table(name);
-    }
     return render_page(kBody, std::move(data), markup);
 }
 

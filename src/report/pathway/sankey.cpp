@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <set>
 #include <tuple>
@@ -44,17 +45,18 @@ struct TopToBottom {
 };
 
 std::string label_of(const Step& step, const Summary& summary, std::size_t letters) {
-    if (!is_stages(step)) return step.empty() ? "Others" : "No further stage";
+    if (!is_stages(step)) return step.empty() ? "Others" : "No more";
     if (step.size() > 1) return shorten("Stages " + numbers_of(step), letters);
     const std::string& label = summary.stages[step[0]].label;
-    return label.empty() ? "Stage " + numbers_of(step) : shorten(label, letters);
+    return label.empty() ? "Stage " + numbers_of(step)
+                         : shorten(numbers_of(step) + " " + label, letters + 2);
 }
 
 }  // namespace
 
 std::string sankey_svg(const Summary& summary, const Population& population) {
     constexpr std::array<std::string_view, publish::kStepsOfRoutes> kOrdinals{
-        "First", "Second", "Third", "Fourth", "Fifth", "Sixth"};
+        "First", "Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth"};
     const double scale = kHeightOfAll / population.patients;
     std::map<Place, Bar, TopToBottom> bars;
     std::size_t steps = 1;
@@ -74,7 +76,7 @@ std::string sankey_svg(const Summary& summary, const Population& population) {
         bars[{step + 1, to}].in += scale * patients;
     }
 
-    const double pitch = std::min(260.0, (kWidth - 170) / std::max<std::size_t>(steps - 1, 1));
+    const double pitch = std::min(260.0, (kWidth - 150) / std::max<std::size_t>(steps - 1, 1));
     std::vector<double> filled(steps + 1, kTop);
     for (auto& [place, bar] : bars) {
         // Counts that were each rounded can add up to more than their total.
@@ -121,17 +123,17 @@ std::string sankey_svg(const Summary& summary, const Population& population) {
                        "none");
             seen.insert(stages[at]);
         }
-        canvas.label(
-            box.x + kBar + 4, box.y + box.height / 2,
-            fmt::format("{}: {}", label_of(stages, summary, 18), with_commas(bar.patients)),
-            {.size = 11});
+        canvas.label(box.x + kBar + 4, box.y + box.height / 2,
+                     fmt::format("{}: {}", label_of(stages, summary, std::lround(pitch / 10)),
+                                 with_commas(bar.patients)),
+                     {.size = 11});
     }
     double y = draw_key(canvas, 0, std::ranges::max(filled) + 6, summary,
                         std::vector(seen.begin(), seen.end()), 3);
     y = canvas.note(0, y, 900,
                     "Patients by the stage that they enter first, second and so on, however long "
                     "each takes. A return to a stage counts again. "
-                    "2+3 is two stages entered at one time." +
+                    "No more: no further stage. 2+3 is two stages entered at one time." +
                         note_on_names(summary));
     return canvas.svg(kWidth, y, "Successive stages: " + title_of(population));
 }

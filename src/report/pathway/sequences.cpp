@@ -113,7 +113,7 @@ std::string index_plot(const std::vector<Row>& rows, std::size_t records, const 
 
 /// A lane for each stage. Returns the height at which it ends.
 double draw_timeline(Canvas& canvas, double y, const Row& row, const Summary& summary) {
-    constexpr double kLane = 24;
+    constexpr double kLane = 28;
     constexpr double kLeft = kKeyWidth + 10;
     constexpr double kLength = kWidth - kLeft - 40;
     canvas.label(0, y + 10, "Patient " + shorten(row.sequence.patient, 80),

@@ -12,7 +12,7 @@ namespace pathsweep::report {
 inline constexpr double kMarkedBelow = 0.05;
 
 [[nodiscard]] inline bool is_marked(const publish::Comparison& row) {
-    return row.q.value_or(1) < kMarkedBelow;
+    return row.q.value_or(1) <= kMarkedBelow;
 }
 
 /// The time to reach each stage, and the time in it.

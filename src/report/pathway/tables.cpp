@@ -137,7 +137,8 @@ Table arrows_table(const Summary& summary, bool with_firmness) {
                  {"to", "To", text},
                  {"patients", "Patients"},
                  {"share", "Share of those in From"},
-                 {time_key("median", summary), "Median gap"},
+                 {time_key("median", summary),
+                  summary.has_lines ? "Median time between their starts" : "Median gap"},
                  {time_key("low_quartile", summary), "Lower quartile"},
                  {time_key("high_quartile", summary), "Upper quartile"},
                  {"stability", "Firmness"},
@@ -158,7 +159,8 @@ Table routes_table(const Summary& summary) {
                  {"patients", "Patients"},
                  {"share", "Share"},
                  {"ending_patients", "No further stage"},
-                 {time_key("median", summary), "Last step at"}}};
+                 {time_key("median", summary), "Last step at"},
+                 {time_key("ending_median", summary)}}};
     for (const Population& population : summary.populations) {
         std::vector<Route> routes = population.routes;
         std::ranges::stable_sort(routes, std::greater(), &Route::patients);
@@ -169,7 +171,8 @@ Table routes_table(const Summary& summary) {
                                    count_cell(route.patients),
                                    share_cell(route.share),
                                    count_cell(route.endings),
-                                   time_cell(route.median_time, summary.time_scale)},
+                                   time_cell(route.median_time, summary.time_scale),
+                                   time_cell(route.median_time_of_endings, summary.time_scale)},
                                   at < kMostRowsOfRoutes ? population.name : kNotOnPage});
         }
     }
@@ -239,7 +242,7 @@ Table levels_table(const Summary& summary) {
         const char* verdict = level.supported ? "Yes" : "No";
         table.rows.push_back(
             {{text_cell(std::to_string(table.rows.size() + 1)),
-              text_cell(fmt::format("{:.2g}", level.gain)),
+              number_cell(level.gain, 4),
               {level.supported ? "1" : "0", level.chosen ? "<b>Yes, chosen</b>" : verdict},
               {level.chosen ? "1" : "0"},
               joined}});

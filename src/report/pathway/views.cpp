@@ -49,14 +49,16 @@ void claim_ways(const std::vector<Move>& moves, const Traffic& traffic, int Move
     }
 }
 
-std::map<Ends, double> claim_main_moves(const std::vector<Move>& moves, const Traffic& traffic) {
+std::map<Ends, double> claim_main_moves(const std::vector<Move>& moves, const Traffic& traffic,
+                                        graph::Rule edge_rule) {
     std::map<Ends, double> claims;
     claim_ways(moves, traffic, &Move::to, claims);
     claim_ways(moves, traffic, &Move::from, claims);
     std::map<Ends, std::size_t> patients;
     for (const Move& move : moves) {
         patients[ends_of(move)] = move.patients;
-        if (move.weight) claims[ends_of(move)] += 1;
+        // Under the rule both-way every move is an edge, however rare.
+        if (move.weight && edge_rule != graph::Rule::both_way) claims[ends_of(move)] += 1;
     }
     for (const Move& move : moves) {
         const Ends reverse{move.to, move.from};
@@ -143,7 +145,7 @@ std::vector<Move> drawn_moves(const Summary& summary, const Population& populati
         if (is_listed(move.from) && is_listed(move.to)) moves.push_back(move);
     }
     std::ranges::stable_sort(moves, std::greater(), &Move::patients);
-    std::map<Ends, double> claims = claim_main_moves(moves, traffic);
+    std::map<Ends, double> claims = claim_main_moves(moves, traffic, summary.edge_rule);
     std::ranges::stable_sort(moves, std::greater(),
                              [&](const Move& move) { return claims[ends_of(move)]; });
     const std::size_t stages = members.size() - std::ranges::count(members, Step());
