@@ -25,7 +25,7 @@ HOMES = {
     r"torch/|ATen/|c10/|cuda_runtime|nccl\.h": "neural",
     r"highfive/|hdf5\.h|H5": "store",
     r"mpi\.h": "mpi",
-    r"arrow/|parquet/|expat\.h": "records",
+    r"arrow/|parquet/|expat\.h|readstat\.h|minizip/|utf8proc\.h": "records",
     r"graphviz/|gvc\.h|cgraph\.h": "report",
 }
 

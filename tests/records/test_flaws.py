@@ -229,6 +229,12 @@ def test_a_status_that_is_no_lifecycle_changes_nothing(pathsweep, read, table):
     assert "--lifecycle" in pathsweep("inspect", path).stdout
 
 
+def test_the_states_of_prescriptions_are_not_paired(read, table):
+    states = ["in-progress", "completed", "stopped", "on-hold", "cancelled"]
+    path = table(HEADER + ",status", *[f"P,{day},A,{state}" for day, state in enumerate(states)])
+    assert field(read(path), 2) == ["0", "1", "2", "3"]
+
+
 def test_instances_tell_overlapping_activities_apart(read, table):
     def event(time, transition, instance):
         keys = {"concept:name": "scan", "time:timestamp": f"2019-01-0{time}"}

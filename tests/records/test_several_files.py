@@ -108,8 +108,9 @@ def test_a_column_of_the_events_can_describe_patients(read, refusal, events):
 
 def test_inspect_proposes_a_command_that_works(pathsweep, table, tmp_path):
     rows = [
-        f"{9000 + row},MRN{row // 8},1950-01-0{row // 8 + 1},2019-02-1{row % 8},2019-03-01,C{row % 4}"
-        for row in range(64)
+        f"90{member}{day},MRN{member},1950-01-0{member},2019-02-1{day},2019-03-01,C{day % 4}"
+        for member in range(1, 9)
+        for day in range(8)
     ]
     path = table("Claim No,Member ID,DOB,DOS,Thru,Member's $(procedure)", *rows)
     result = pathsweep("inspect", path, status=2)

@@ -79,12 +79,10 @@ public:
 private:
     using Parser = std::unique_ptr<readstat_parser_t, void (*)(readstat_parser_t*)>;
 
-    std::exception_ptr failure_;
-
     /// Calls a member for ReadStat, whose last argument is the source. An exception must not pass
     /// through C.
-    template <auto Member>
-    static constexpr auto handler = []<class... Arguments>(Arguments... arguments) -> int {
+    template <auto Member, class... Arguments>
+    static int handler(Arguments... arguments) {
         auto& source = *static_cast<StatisticalSource*>(
             std::get<sizeof...(Arguments) - 1>(std::tuple(arguments...)));
         try {
@@ -93,7 +91,7 @@ private:
             source.failure_ = std::current_exception();
             return READSTAT_HANDLER_ABORT;
         }
-    };
+    }
 
     [[nodiscard]] const Dialect& dialect() const { return kDialects[static_cast<int>(package_)]; }
 
@@ -240,6 +238,7 @@ private:
     Wanted wanted_;
     std::vector<Variable> variables_;
     std::map<std::string, LabelSet> label_sets_;
+    std::exception_ptr failure_;
     bool ended_ = false;
 };
 

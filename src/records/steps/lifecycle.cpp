@@ -14,11 +14,12 @@ namespace {
 std::optional<Transition> transition_of(std::string_view cell) {
     using enum Transition;
     static const std::vector<std::pair<Transition, std::vector<std::string_view>>> kWords = {
-        {whole, {"", "unknown"}},
-        {start, {"start", "started", "begin", "inprogress"}},
+        // A prescription that is in progress or was stopped is a whole event, in that state.
+        {whole, {"", "unknown", "active", "inprogress", "onhold", "stopped"}},
+        {start, {"start", "started", "begin"}},
         {complete, {"complete", "completed", "end", "ended", "stop", "finish", "finished", "done"}},
-        {abort, {"ateabort", "piabort", "abort", "aborted", "stopped"}},
-        {pause, {"suspend", "suspended", "resume", "resumed", "onhold"}},
+        {abort, {"ateabort", "piabort", "abort", "aborted"}},
+        {pause, {"suspend", "suspended", "resume", "resumed"}},
         {no_care,
          {"schedule", "scheduled", "assign", "assigned", "reassign", "withdraw", "withdrawn",
           "autoskip", "manualskip", "planned", "booked", "cancel", "canceled", "cancelled",

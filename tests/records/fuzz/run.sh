@@ -35,7 +35,8 @@ done
 # In the file of seeds, each line is one input, with \n for its line breaks.
 number=0
 while IFS= read -r seed; do
-    printf '%b' "$seed" >"$folder/$target-corpus/seed-$((++number))"
+    number=$((number + 1))
+    printf '%b' "$seed" >"$folder/$target-corpus/seed-$number"
 done <"$here/$target.seeds"
 cd "$folder"
 "./$target" "$target-corpus" -max_total_time="${2:-600}" -max_len=2048 -timeout=20
