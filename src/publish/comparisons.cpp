@@ -50,6 +50,14 @@ std::vector<Item> choose_items(const StudyView& view, Measure measure) {
     return items;
 }
 
+/// The same share of fewer patients: so few that chance alone would move it as much as chance and
+/// rounding together do. Intervals from rounded counts would otherwise be too narrow.
+statistics::Share allowing_for_rounding(statistics::Share share, const Rule& rule) {
+    const double chance = (share.part + 1) * (share.whole - share.part + 1) / (share.whole + 2);
+    const double kept = chance / (chance + rounding_variance(rule));
+    return {kept * share.part, kept * share.whole};
+}
+
 /// Adds a row for each group. Its p-value is not rounded yet.
 void compare(const StudyView& view, Measure measure, const char* measure_name, const Item& item,
              std::vector<Comparison>& rows) {
@@ -68,12 +76,16 @@ void compare(const StudyView& view, Measure measure, const char* measure_name, c
                        rule.count(tallies.patients(item.place, place)), rule.count(among)});
         row.steps = item.steps;
         if (!row.patients || among == 0) continue;
-        const statistics::Share share{1.0 * *row.patients, 1.0 * *row.among};
-        row.value = rule.share(share.part, share.whole);
+        row.value = rule.share(*row.patients, *row.among);
+        const statistics::Share share =
+            allowing_for_rounding({1.0 * *row.patients, 1.0 * *row.among}, rule);
         if (group == 1) reference = share;
         if (group < 2 || !reference) continue;
         const statistics::Difference difference = statistics::difference(share, *reference);
-        row.difference = rule.figure(difference.value);
+        // Not from the scaled counts, whose equal shares may differ in their last bits.
+        const Comparison& first = (&row)[1 - group];
+        row.difference =
+            rule.figure(1.0 * *row.patients / *row.among - 1.0 * *first.patients / *first.among);
         row.low = rule.figure(difference.interval.low);
         row.high = rule.figure(difference.interval.high);
         row.p = difference.p;
@@ -88,7 +100,7 @@ std::optional<statistics::Test> test_pathways(const StudyView& view) {
         const Count count = rule.count(patients);
         return count ? 1.0 * *count : (rule.min_cell - 1) / 2.0;
     };
-    statistics::FeatureCounts counts{.rounding_variance = (std::pow(rule.min_cell, 2) - 1) / 12};
+    statistics::FeatureCounts counts{.rounding_variance = rounding_variance(rule)};
     counts.by_group.resize(routes.features.size());
     for (int group = 1; group < view.groups_with_routes(); ++group) {
         const std::size_t place = view.groups[group];

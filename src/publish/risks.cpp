@@ -107,10 +107,27 @@ Risk show_risk(const statistics::Incidence& incidence, const LifeTable& exact, b
     return shown;
 }
 
+/// A coarse table's count of outcomes is off by its rounding, and by those that are held back.
+void allow_for_coarsening(const LifeTable& table, const Rule& rule,
+                          std::vector<statistics::Incidence>& curve) {
+    const double held_back =
+        (rule.min_cell - 1.0) * (2 * rule.min_cell - 1) / 6;  // its mean square
+    const double outcomes_off = std::sqrt(held_back + rounding_variance(rule));
+    double rise_of_one = 0;
+    for (std::size_t row = 0; row < table.size(); ++row) {
+        if (table[row].outcomes > 0) {
+            rise_of_one = (row == 0 ? 1 : curve[row - 1].event_free) / table[row].at_risk;
+        }
+        curve[row].standard_error =
+            std::hypot(curve[row].standard_error, outcomes_off * rise_of_one);
+    }
+}
+
 RiskCurve show_curve(int group, const LifeTable& exact, const std::vector<double>& listed,
                      const Rule& rule) {
     const LifeTable table = coarsen(exact, listed, rule);
-    const std::vector<statistics::Incidence> curve = statistics::aalen_johansen(table);
+    std::vector<statistics::Incidence> curve = statistics::aalen_johansen(table);
+    allow_for_coarsening(table, rule, curve);
     RiskCurve shown{.group = group,
                     .patients = *rule.count(exact.front().at_risk),
                     .outcomes = rule.count(total(exact, &LifeRow::outcomes)),

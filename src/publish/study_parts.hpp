@@ -41,6 +41,11 @@ void show_comparisons(const StudyView& view, StudySummary& summary);
 void show_baseline(const StudyView& view, StudySummary& summary);
 void show_risks(const StudyView& view, StudySummary& summary);
 
+/// What rounding adds to the variance of a count.
+[[nodiscard]] inline double rounding_variance(const Rule& rule) {
+    return (1.0 * rule.min_cell * rule.min_cell - 1) / 12;
+}
+
 [[nodiscard]] double shown_p(double p, const Rule& rule);
 [[nodiscard]] GroupTest show_test(std::string of, std::string name, std::size_t groups,
                                   const statistics::Test& test, const Rule& rule);
