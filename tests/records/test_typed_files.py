@@ -70,6 +70,13 @@ def test_many_batches_give_the_log_of_the_same_csv(read, parquet, table, writing
     assert read(path) == read(table("patient,time,code", *[f"{p},{t},{c}" for p, t, c in rows]))
 
 
+def test_shuffled_whole_numbers_give_the_log_of_the_same_csv(read, parquet, table):
+    rows = [((row * 7919 % 40_009 - 9) << 20, row % 97, row % 5) for row in range(150_000)]
+    patient, time, code = zip(*rows, strict=True)
+    path = parquet(patient=patient, time=time, code=[float(number) for number in code])
+    assert read(path) == read(table("patient,time,code", *[f"{p},{t},{c}" for p, t, c in rows]))
+
+
 def test_a_folder_of_parts_with_columns_in_its_paths(pathsweep, read, refusal, parquet, tmp_path):
     parquet("set/ward=A%2FB/part-0.parquet", code=["x", None])
     parquet("set/ward=C/part-0.parquet", time=[datetime.datetime(2019, 1, 14, 9)], patient=["Q"])

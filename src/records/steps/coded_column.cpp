@@ -129,7 +129,7 @@ void CodedColumn::append_indexed(const TextColumn& words,
 template <class Number>
 void CodedColumn::append_numbers(const Cells& cells, const std::vector<Number>& numbers) {
     const std::pair type(cells.kind, cells.single_precision);
-    if (std::exchange(type_of_bits_, type) != type || cells.labels) of_bits_.clear();
+    if (std::exchange(type_of_bits_, type) != type || cells.labels) of_bits_ = {};
     const auto bits = [&](std::size_t row) { return std::bit_cast<std::int64_t>(numbers[row]); };
     // A patient's rows often come together, so only the first of each run is looked up.
     std::vector<std::uint32_t> runs(numbers.size() + 1);
@@ -146,14 +146,18 @@ void CodedColumn::append_numbers(const Cells& cells, const std::vector<Number>& 
     TextColumn new_words;
     std::vector<std::int64_t> new_bits;
     for (std::size_t run = 0; run < count; ++run) {
-        // Until it is coded, a new number has its place in `new_words`, counted down from -2.
-        const auto [entry, is_new] =
-            of_bits_.try_emplace(bits(runs[run]), -2 - static_cast<std::int32_t>(new_bits.size()));
-        if (is_new) {
+        constexpr std::size_t kAhead = 16;
+        if (run + kAhead < count) of_bits_.prefetch(bits(runs[run + kAhead]));
+        std::int32_t& code = of_bits_[bits(runs[run])];
+        if (code == NumberCodes::kNew) {
+            // Until it is coded, a new number has its place in `new_words`, counted down from -2.
+            code = -2 - static_cast<std::int32_t>(new_bits.size());
             new_words.push_back(cells.spelled(runs[run]));
-            new_bits.push_back(entry->first);
+            new_bits.push_back(bits(runs[run]));
         }
-        std::fill(added + runs[run], added + runs[run + 1], entry->second);
+        added[runs[run]] = code;
+        if (runs[run] + 1 < runs[run + 1])
+            std::fill(added + runs[run], added + runs[run + 1], code);
     }
     if (new_bits.empty()) return;
     std::vector<std::int32_t> new_codes;

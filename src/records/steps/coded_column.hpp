@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -11,6 +10,7 @@
 
 #include "pathsweep/core/event_log.hpp"
 #include "pathsweep/records/cells.hpp"
+#include "records/steps/number_codes.hpp"
 
 namespace pathsweep::records {
 
@@ -68,8 +68,7 @@ private:
     /// Open addressing. With millions of ids every look-up misses the cache, and no library's map
     /// can be told to fetch a place ahead of time.
     std::vector<Slot> slots_ = std::vector<Slot>(64);
-    /// The codes of typed cells, by their bits, so that each number is spelled once.
-    boost::unordered_flat_map<std::int64_t, std::int32_t> of_bits_;
+    NumberCodes of_bits_;  ///< so that each number is spelled once
     std::pair<Cells::Kind, bool> type_of_bits_;
 };
 

@@ -19,7 +19,7 @@ libraries=(-lfmt -lutf8proc)
 if [[ $target == layouts ]]; then
     sources=("$here/$target.cpp" "$root"/src/records/{,cells/,datasets/,formats/,steps/}*.cpp)
     libraries+=("$folder"/../src/{options/libpathsweep_options,core/libpathsweep_core}.a
-        -larrow -lparquet -lexpat -liconv -lreadstat -lminizip -ltomlplusplus)
+        -larrow -lparquet -lexpat -liconv -lreadstat -lminizip)
 fi
 
 mkdir -p "$folder/objects" "$folder/$target-corpus"
