@@ -66,6 +66,8 @@ cohort::Cohort select_cohort(records::Records records, const cohort::Design& des
 
 Flag privacy_flag() { return {.name = "min-cell", .value = "N", .key = publish::kRuleKey}; }
 
+Flag names_flag() { return {.name = "names", .value = "FILE", .key = "names"}; }
+
 std::vector<Flag> pathway_flags(std::vector<Flag> others) {
     others.push_back(privacy_flag());
     others.push_back(

@@ -33,6 +33,9 @@ struct PathwayOptions {
 /// --min-cell
 [[nodiscard]] Flag privacy_flag();
 
+/// --names
+[[nodiscard]] Flag names_flag();
+
 /// The column flags, --out, --min-cell, and `others`.
 [[nodiscard]] std::vector<Flag> pathway_flags(std::vector<Flag> others = {});
 

@@ -32,7 +32,9 @@ using Traffic = std::map<Ends, std::vector<Crossings>>;
 
 Traffic gather_traffic(const EventLog& events, const Labels& stages) {
     boost::unordered_flat_map<Ends, std::vector<Crossings>> traffic;
+    const std::optional<double> recoded = find_change_of_codes(events);
     for_each_moment(events, stages, [&](const Moment& moment) {
+        if (recoded && moment.previous_time < *recoded && moment.time >= *recoded) return;
         for (const StageShare& from : moment.previous) {
             for (const StageShare& to : moment.stages) {
                 if (from.stage == to.stage) continue;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <functional>
+#include <numeric>
 #include <utility>
 
 #include "pathsweep/core/random.hpp"
@@ -54,7 +55,8 @@ struct Record {
 };
 
 /// Evenly spaced records with two or more times, of about `most` events in all.
-std::vector<Record> take_records(const EventLog& events, std::size_t most) {
+std::vector<Record> take_records(const EventLog& events, std::size_t most,
+                                 bool without_first_visit) {
     std::vector<Record> records;
     const std::size_t stride = events.event_count() / most + 1;
     for (std::size_t patient = 0; patient < events.patient_count(); patient += stride) {
@@ -62,6 +64,10 @@ std::vector<Record> take_records(const EventLog& events, std::size_t most) {
         const std::size_t end = std::min(events.offsets[patient + 1], first + most);
         Record record{.events = end - first};
         for (const EventRange visit : events.visits({first, end})) record.visits.push_back(visit);
+        if (without_first_visit) {
+            record.events -= record.visits[0].end - record.visits[0].begin;
+            record.visits.erase(record.visits.begin());
+        }
         if (record.visits.size() > 1) records.push_back(std::move(record));
     }
     return records;
@@ -109,10 +115,12 @@ Statistics measure(const std::vector<Record>& records, std::span<const Column> c
 }
 
 /// One test of all the columns together: among many tests, one would pass by chance.
-bool beats_shuffles(const EventLog& events, std::span<const Column> columns) {
+bool beats_shuffles(const EventLog& events, std::span<const Column> columns,
+                    bool without_first_visit = false) {
     if (columns.empty()) return false;
     std::vector<Record> records =
-        take_records(events, std::clamp(kMostCodes / columns.size(), kFewestEvents, kMostEvents));
+        take_records(events, std::clamp(kMostCodes / columns.size(), kFewestEvents, kMostEvents),
+                     without_first_visit);
     const Statistics seen = measure(records, columns);
     Statistics sums{};
     Statistics largest{};
@@ -139,36 +147,88 @@ bool beats_shuffles(const EventLog& events, std::span<const Column> columns) {
     return true;
 }
 
-/// Whether each value is above the mean.
-std::vector<std::int32_t> as_codes(const std::vector<float>& values) {
-    double sum = 0;
-    double count = 0;
-    for (const float value : values) {
-        if (std::isnan(value)) continue;
-        sum += value;
-        ++count;
+/// Each value's code of `owners`, and whether it is above that code's mean. Without owners, all
+/// values have one mean.
+std::vector<std::int32_t> as_codes(const std::vector<float>& values, Column owners = {}) {
+    struct Total {
+        double sum = 0;
+        double count = 0;
+    };
+    const auto owner_of = [&](std::size_t event) {
+        return owners.empty() ? 0 : owners[event] - kMissingCode;
+    };
+    std::vector<Total> totals(owners.empty() ? 1 : std::ranges::max(owners) + 2);
+    for (std::size_t event = 0; event < values.size(); ++event) {
+        if (std::isnan(values[event])) continue;
+        totals[owner_of(event)].sum += values[event];
+        ++totals[owner_of(event)].count;
     }
-    std::vector<std::int32_t> codes(values.size());
-    std::ranges::transform(values, codes.begin(), [&](float value) {
-        return std::isnan(value) ? kMissingCode : std::int32_t{value * count > sum};
-    });
+    std::vector<std::int32_t> codes(values.size(), kMissingCode);
+    for (std::size_t event = 0; event < values.size(); ++event) {
+        const auto [sum, count] = totals[owner_of(event)];
+        if (!std::isnan(values[event]))
+            codes[event] = 2 * owner_of(event) + (values[event] * count > sum ? 1 : 0);
+    }
     return codes;
+}
+
+/// Numbers the codes afresh, since a visit is known by its lowest. First come those that vary most
+/// between visits, so neither a code's name nor a code on every visit decides anything.
+std::vector<std::int32_t> by_variance(const EventLog& events, const CategoricalVariable& variable) {
+    const std::size_t count = std::ranges::max(variable.codes) + 1;
+    std::vector<double> visits_with(count);
+    std::vector<std::size_t> last_visit(count);
+    std::size_t visits = 0;
+    for (std::size_t patient = 0; patient < events.patient_count(); ++patient) {
+        for (const EventRange visit : events.visits(patient)) {
+            ++visits;
+            for (std::size_t event = visit.begin; event < visit.end; ++event) {
+                const std::int32_t code = variable.codes[event];
+                if (code != kMissingCode && std::exchange(last_visit[code], visits) != visits)
+                    ++visits_with[code];
+            }
+        }
+    }
+    std::vector<std::int32_t> order(count);
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](std::int32_t code) {
+        return std::pair(visits_with[code] * (visits - visits_with[code]), last_visit[code]);
+    });
+    std::vector<std::int32_t> ranks(count);
+    for (std::size_t rank = 0; rank < count; ++rank) ranks[order[rank]] = rank;
+    std::vector<std::int32_t> codes = variable.codes;
+    for (std::int32_t& code : codes) code = code == kMissingCode ? code : ranks[code];
+    return codes;
+}
+
+/// Whether the gap before each event's visit is long. A first visit has none.
+std::vector<std::int32_t> gaps_as_codes(const EventLog& events) {
+    std::vector<float> log_gaps(events.event_count(), NAN);
+    for (std::size_t patient = 0; patient < events.patient_count(); ++patient) {
+        for (const auto [begin, end] : events.visits(patient)) {
+            if (begin == events.offsets[patient]) continue;
+            // Rounding keeps the last digits of equal gaps from passing for a rhythm.
+            const double gap = events.times[begin] - events.times[begin - 1];
+            std::fill(log_gaps.begin() + begin, log_gaps.begin() + end,
+                      std::round(4 * std::log(gap)));
+        }
+    }
+    return as_codes(log_gaps);
 }
 
 }  // namespace
 
 bool has_order(const EventLog& events) {
-    std::vector<Column> columns;
-    columns.reserve(events.categorical.size() + events.numeric.size());
-    for (const CategoricalVariable& variable : events.categorical)
-        columns.emplace_back(variable.codes);
-    const std::size_t main = std::min<std::size_t>(columns.size(), 1);
-    if (beats_shuffles(events, std::span(columns).first(main))) return true;
-    std::vector<std::vector<std::int32_t>> halves;
-    for (const NumericVariable& variable : events.numeric) {
-        columns.emplace_back(halves.emplace_back(as_codes(variable.values)));
-    }
-    return beats_shuffles(events, std::span(columns).subspan(main));
+    const std::vector<CategoricalVariable>& coded = events.categorical;
+    const auto main = coded.empty() ? std::vector<std::int32_t>() : by_variance(events, coded[0]);
+    if (!main.empty() && beats_shuffles(events, std::array{Column(main)})) return true;
+    std::vector<std::vector<std::int32_t>> others;
+    for (std::size_t index = 1; index < coded.size(); ++index)
+        others.push_back(by_variance(events, coded[index]));
+    for (const NumericVariable& variable : events.numeric)
+        others.push_back(as_codes(variable.values, main));
+    return beats_shuffles(events, std::vector<Column>(others.begin(), others.end())) ||
+           beats_shuffles(events, std::array{Column(gaps_as_codes(events))}, true);
 }
 
 }  // namespace pathsweep::graph

@@ -1,1 +1,1 @@
-pathsweep_module(inference PUBLIC pathsweep::model PRIVATE pathsweep::metrics)
+pathsweep_module(inference PUBLIC pathsweep::model PRIVATE pathsweep::metrics pathsweep::records)

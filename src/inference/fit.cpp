@@ -7,6 +7,9 @@
 #include <utility>
 
 #include "inference/codes.hpp"
+#include "inference/findings.hpp"
+#include "inference/guidance.hpp"
+#include "inference/value_names.hpp"
 #include "pathsweep/core/error.hpp"
 #include "pathsweep/core/parallel.hpp"
 #include "pathsweep/core/random.hpp"
@@ -27,7 +30,8 @@ methods::Context context_of(const Options& options, int threads) {
 }
 
 std::vector<Check> check_other_seeds(const EventLog& events, const Labels& stages,
-                                     const Options& options, const Control& control) {
+                                     const Options& options, const Guide& guide,
+                                     const Control& control) {
     if (options.checks == 0) return {};
     control.report("fitting again, to see how firm the stages are");
     // One GPU trains one fit at a time.
@@ -36,6 +40,7 @@ std::vector<Check> check_other_seeds(const EventLog& events, const Labels& stage
     parallel_for(checks.size(), together, [&](std::size_t index) {
         methods::Context context = context_of(options, std::max(control.threads / together, 1));
         context.seed = derive_seed(context.seed, "check", index);
+        context.guide = &guide;
         context.patient_share = kCheckedShare;
         context.progress = [&](double /*done*/) { control.throw_if_cancelled(); };
         context.stop = control.stop;
@@ -121,11 +126,14 @@ Result fit(const EventLog& events, const Options& options, const Control& contro
         result.model = make_model(own, events, each, options);
         return result;
     }
+    const Guidance guidance = read_guidance(events, options);
+    const Renaming renaming(options.names);
     const std::string step = "fitting " + options.method_name;
     control.report(step);
     methods::Context context = context_of(options, control.threads);
     context.progress = [&](double done) { control.report(step, done); };
     context.stop = control.stop;
+    context.guide = &guidance.guide;
     Fitting fitting(events, {});
     fitting.fit(method, context);
     if (std::holds_alternative<Matrix>(fitting.method_fit().output)) control.report("clustering");
@@ -145,7 +153,11 @@ Result fit(const EventLog& events, const Options& options, const Control& contro
         result.notes.push_back(fmt::format("{} stages were asked for, and the method found {}.",
                                            options.stages, result.pathway.stage_count));
     }
-    result.checks = check_other_seeds(events, result.stages, options, control);
+    result.checks = check_other_seeds(events, result.stages, options, guidance.guide, control);
+    apply_guidance(guidance, result);
+    name_by_values(events, result);
+    renaming.apply(events, result);
+    add_findings(events, result);
     return result;
 }
 
@@ -166,6 +178,8 @@ Result label(const model::Model& model, const EventLog& events, const Options& o
     result.probabilities = std::move(own.probabilities);
     result.pathway = graph::infer_pathway(events, result.stages, result.edge_rule);
     result.pathway.stage_count = std::max(result.pathway.stage_count, model.stage_key.stage_count);
+    Renaming(options.names).apply(events, result);
+    add_findings(events, result);
     return result;
 }
 

@@ -5,6 +5,10 @@
 
 namespace pathsweep::inference {
 
+void declare_names(options::Binder& root, std::filesystem::path& names) {
+    root.add("names", names, "A file of stage,name: renames stages, and joins those with one name");
+}
+
 Options bind_options(options::Binder& root) {
     Options chosen;
     options::Binder method = root.section("method");
@@ -25,6 +29,23 @@ Options bind_options(options::Binder& root) {
     root.add("checks", chosen.checks, "Further fits with other seeds, compared with the first")
         .at_least(0)
         .at_most(100);
+    root.add("pin", chosen.pin, "A file of code,stage: these codes' events get that named stage");
+    root.add("examples", chosen.examples, "A file of row,stage: known stages to learn from");
+    for (const char* key : {"pin", "examples"}) {
+        if (root.given(key) == nullptr) continue;
+        if (!chosen.method->traits().takes_guide) {
+            root.reject(key, fmt::format("the method {} cannot be guided", chosen.method_name),
+                        "use the default method, segment");
+        } else if (chosen.stages > 0) {
+            root.reject(key, "a guided fit settles its own number of stages",
+                        "leave out --stages, and join stages with --names");
+        }
+    }
+    declare_names(root, chosen.names);
+    if (!chosen.names.empty() && takes_codes_as_stages(*chosen.method)) {
+        root.reject("names", "with the method codes, stages are named by their codes",
+                    "rename or join the codes with --mapping");
+    }
     options::Binder graph_section = root.section("graph");
     graph::declare(graph_section, chosen.graph);
     chosen.model_settings = model::kept_settings(root.declarations());

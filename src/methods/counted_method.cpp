@@ -34,7 +34,7 @@ Fit CountedMethod::fit(const EventLog& events, const Context& context) const {
         throw InputError("", std::to_string(*context.stage_count) + " stages are too many",
                          "ask for at most " + std::to_string(kMostStages));
     }
-    Matrix codebook = baselines::make_codebook(events);
+    Matrix codebook = codebook_of(events);
     const baselines::Sequences sequences = baselines::encode(events, codebook);
     Fit fit =
         context.stage_count ? fit_count(sequences, context) : fit_best_count(sequences, context);

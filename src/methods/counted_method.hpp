@@ -16,6 +16,9 @@ public:
 
 protected:
     [[nodiscard]] virtual Traits declare_model(options::Binder& method) = 0;
+    [[nodiscard]] virtual Matrix codebook_of(const EventLog& events) const {
+        return baselines::make_codebook(events);
+    }
     /// The context's stage count is set, and the output is labels below it.
     [[nodiscard]] virtual Fit fit_count(const baselines::Sequences& sequences,
                                         const Context& context) const = 0;

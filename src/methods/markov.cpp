@@ -2,6 +2,7 @@
 #include "methods/counted_method.hpp"
 #include "methods/makers.hpp"
 #include "pathsweep/baselines/gaussian_hmm.hpp"
+#include "pathsweep/baselines/redundancy.hpp"
 
 namespace pathsweep::methods {
 namespace {
@@ -34,7 +35,11 @@ class CategoricalHmm final : public CountedMethod {
             .at_least(1e-6)
             .at_most(1e6);
         method.add("ends", options_.em.ends, "Learn in which stages records end");
-        return {.seconds = seconds_per_event(3e-7 * options_.restarts)};
+        return {.seconds = seconds_per_event(3e-7 * options_.restarts), .version = "2"};
+    }
+
+    [[nodiscard]] Matrix codebook_of(const EventLog& events) const override {
+        return baselines::codebook_without_redundancy(events);
     }
 
     [[nodiscard]] Fit fit_count(const Sequences& sequences, const Context& context) const override {

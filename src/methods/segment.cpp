@@ -9,7 +9,7 @@
 namespace pathsweep::methods {
 namespace {
 
-constexpr const char* kVersion = "1";
+constexpr const char* kVersion = "2";
 
 /// A method whose model is segment's.
 class Decoder : public Method {
@@ -32,7 +32,32 @@ protected:
 class Segment final : public Decoder {
     Traits declare(options::Binder& method) override {
         method.add("coarsen", options_.coarsen,
-                   "Ask more of a stage where records have sub-types or fixed routines");
+                   "Prefer broad stages where the records have no natural number of them");
+        segment::Breadth& breadth = options_.breadth;
+        method
+            .add("resolution", breadth.resolution,
+                 "Higher values give smaller communities of codes")
+            .at_least(0.01)
+            .at_most(100);
+        method
+            .add("observations", breadth.observations,
+                 "The most independent observations in a record")
+            .at_least(1);
+        method
+            .add("return_penalty", breadth.return_penalty,
+                 "The cost in nats of going back to a broad stage")
+            .at_least(0.01)
+            .at_most(20);
+        method
+            .add("least_share", breadth.least_share,
+                 "The share of the whole gain that a broad stage must add")
+            .at_least(0)
+            .at_most(1);
+        method
+            .add("entropy_share", breadth.entropy_share,
+                 "Higher values keep a large stage from being divided")
+            .at_least(0)
+            .at_most(1);
         method.add("search_steps", options_.search_steps, "Time steps sampled for the search")
             .at_least(100)
             .at_most(300'000);
@@ -40,6 +65,7 @@ class Segment final : public Decoder {
         method.add("stays", parts.stays, "Learn each stage's law of stay lengths");
         method.add("repeats", parts.repeats, "Let an event copy the one before");
         method.add("background", parts.background, "Learn a law of codes that all stages share");
+        method.add("gaps", parts.gaps, "Learn each stage's gaps between visits");
         method.add("leave_out", parts.leave_out, "Fit each record with the others' code counts");
         method.add("doubt", parts.doubt, "The cost in nats of an event with an uncertain stage")
             .at_least(0)
@@ -50,7 +76,8 @@ class Segment final : public Decoder {
         return {.seconds = seconds,
                 .version = kVersion,
                 .edge_rule = graph::Rule::evidence,
-                .usual_checks = 2};
+                .usual_checks = 2,
+                .takes_guide = true};
     }
 
     [[nodiscard]] Fit fit(const EventLog& events, const Context& context) const override {
@@ -59,7 +86,8 @@ class Segment final : public Decoder {
                                            .seed = context.seed,
                                            .patient_share = context.patient_share,
                                            .threads = context.threads,
-                                           .progress = context.progress});
+                                           .progress = context.progress},
+                                          context.guide != nullptr ? *context.guide : Guide());
         return labelled({.loss_curve = std::move(found.loss_curve),
                          .model = std::move(found.model),
                          .levels = std::move(found.levels)},
@@ -79,6 +107,7 @@ private:
         traits.seconds = [first = traits.seconds](std::size_t events) {
             return first(events) + 2e-6 * events;
         };
+        traits.takes_guide = false;
         traits.version += std::string(" decoded ") + kVersion;
         // Tasks that differ only in these keys usually share a fit, but this fit depends on them.
         for (const options::Declaration& setting : method.declarations()) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <string_view>
 
 #include "pathsweep/core/error.hpp"
@@ -85,12 +86,21 @@ std::vector<UnseenCodes> recode(const Model& model, EventLog& events) {
         unseen.push_back(
             recode(events.categorical[index], events.offsets, model.vocabularies[index]));
     }
-    if (unseen.front().events == events.event_count()) {
-        throw InputError("",
-                         fmt::format("the model knows none of the codes in the column {:?}",
-                                     events.categorical.front().name),
-                         fmt::format("give --code the column that matches the model's {:?}",
-                                     model.variables.front()));
+    // With most codes unknown, the labels would show what the model expects and not the records.
+    const std::vector<std::int32_t>& codes = events.categorical.front().codes;
+    const double unknown = unseen.front().events;
+    const double known = codes.size() - std::ranges::count(codes, kMissingCode);
+    if (unknown > known) {
+        throw InputError(
+            "",
+            fmt::format("the model knows {0} of the codes in the column {2:?}: {1:.4g}% of the "
+                        "events have one that it never saw",
+                        known == 0 ? "none" : "too few",
+                        std::floor(1000 * unknown / (unknown + known)) / 10,
+                        events.categorical.front().name),
+            fmt::format(
+                "give --code the column that matches the model's {:?}, or fit these records afresh",
+                model.variables.front()));
     }
     return unseen;
 }

@@ -28,6 +28,7 @@ Chain estimate_chain(const Counts& counts) {
         const float total = chain.moves.row(from).sum() + chain.end(0, from);
         chain.moves.row(from) /= total;
         chain.end(0, from) /= total;
+        chain.moves.row(from) *= (-counts.penalties.on_return * counts.returns.row(from)).exp();
     }
     const Rows steps = counts.reached.colwise().sum();
     const Rows stays = counts.left.colwise().sum();

@@ -4,13 +4,14 @@
 #include <utility>
 
 #include "segment/model.hpp"
+#include "segment/rhythm.hpp"
 
 namespace pathsweep::segment {
 
 /// How records move, as probabilities.
 struct Chain {
     Rows start;
-    Rows moves;  ///< on leaving; a row and its `end` sum to 1
+    Rows moves;  ///< on leaving; a row and its `end` sum to 1, but for the penalty on returns
     Rows end;
     Rows leave;   ///< ages x stages
     Rows repeat;  ///< on staying
@@ -24,17 +25,19 @@ template <int Width>
 class ChainPass {
 public:
     ChainPass(const Steps& steps, const Counts& counts)
-        : ChainPass(steps, counts.stages, estimate_chain(counts)) {}
+        : ChainPass(steps, counts.stages, estimate_chain(counts), estimate_rhythm(counts)) {}
 
-    /// Returns where each of the record's steps is to get its chances if it is no repeat.
+    /// Returns a buffer (steps x stages) for the caller to fill with emission probabilities.
+    /// Steps that copy the one before are handled by the repeat model.
     Rows& open(std::size_t record) {
-        repeats_ = &steps_.repeats[steps_.first_steps[record]];
+        about_ = &steps_.about[steps_.first_steps[record]];
         length_ = steps_.length(record);
         is_cut_off_ = steps_.length(record) >= steps_.cutoff;
         if (length_ > chances_.rows()) {
             for (Rows* rows : {&chances_, &leaving_, &posteriors_}) rows->resize(length_, Width);
             forward_.resize(length_ * kAges, Width);
             scales_.resize(length_);
+            may_repeat_.resize(length_);
         }
         return chances_;
     }
@@ -42,6 +45,7 @@ public:
     /// Returns the log-likelihood. A step's rows of forward_, times its scale, are
     /// P(stage, age | the record so far).
     double forward() {
+        keep_to_known_stages();
         float* ages = forward_.data();
         const Lanes first = (chance_at(0) * start_).max(kLeastForward);
         Ages::Map(ages).setZero();
@@ -64,7 +68,7 @@ public:
                 row(ages, kAges + age) = (before * staying).max(kLeastForward);
             }
             const Lanes entered =
-                (multiply(&leaving_(step - 1, 0), moves_) * (chance_at(step) * scale))
+                (multiply(&leaving_(step - 1, 0), moves_) * (chance_on_entering(step) * scale))
                     .max(kLeastForward);
             row(ages, kAges) = entered;
             row_of<Width>(leaving_, step) = entered * leave_.row(0) + leavers * staying;
@@ -116,9 +120,11 @@ public:
             const Lanes staying = chance_on_staying(step);
             const Lanes repeated = stayed * repeat_chance(step) / staying.max(kLeastForward);
             repeated_ += repeated;
+            staying_gaps_.row(about_[step].gap_class) += stayed;
+            entering_gaps_.row(about_[step].gap_class) += entered;
             if (fresh != nullptr) row(fresh, step) = entered + (stayed - repeated).max(0);
             on_staying = staying * scales_[step - 1];
-            const Lanes entering = future.row(0) * (chance_at(step) * scales_[step - 1]);
+            const Lanes entering = future.row(0) * (chance_on_entering(step) * scales_[step - 1]);
             on_leaving = multiply(entering.data(), moves_back_);
             const float* leaving = &leaving_(step - 1, 0);
             for (Index from = 0; from < stages_; ++from)
@@ -136,6 +142,8 @@ public:
         counts.starts = starts_;
         counts.ends = ends_;
         counts.repeats = repeated_;
+        counts.staying_gaps = staying_gaps_;
+        counts.entering_gaps = entering_gaps_;
         counts.moves = moved_ * moves_;
         counts.left = left_ * leave_;
         // A stay that reaches an age ends at that age or a later one, or is cut off.
@@ -151,11 +159,12 @@ private:
     template <int Height>
     using Table = Eigen::Array<float, Height, Width, Eigen::RowMajor>;
     using Ages = Table<kAges>;
+    using Gaps = Table<kGapClasses>;
 
     /// Products with it stay clear of subnormal numbers, which are slow.
     static constexpr float kLeastForward = 1e-20F;
 
-    ChainPass(const Steps& steps, Index stages, const Chain& chain)
+    ChainPass(const Steps& steps, Index stages, const Chain& chain, const Rhythm& rhythm)
         : start_(chain.start),
           end_(chain.end),
           repeat_(chain.repeat),
@@ -163,8 +172,23 @@ private:
           stay_(1 - chain.leave),
           moves_(chain.moves),
           moves_back_(chain.moves.transpose()),
+          gap_on_staying_(rhythm.on_staying),
+          gap_on_entering_(rhythm.on_entering),
           steps_(steps),
           stages_(stages) {}
+
+    void keep_to_known_stages() {
+        for (Index step = 0; step < length_; ++step) {
+            const int known = about_[step].known_stage;
+            may_repeat_[step] = about_[step].repeats;
+            if (known == kUnknownStage) continue;
+            const float chance = chances_(step, known);
+            row_of<Width>(chances_, step).setZero();
+            chances_(step, known) = chance;
+            // A repeat stays in the stage before, whichever that is.
+            if (step > 0 && about_[step - 1].known_stage != known) may_repeat_[step] = 0;
+        }
+    }
 
     template <class Value>
     static auto row(Value* table, Index index) {
@@ -174,11 +198,16 @@ private:
     [[nodiscard]] auto chance_at(Index step) const { return row_of<Width>(chances_, step); }
 
     [[nodiscard]] Lanes repeat_chance(Index step) const {
-        return repeat_ * static_cast<float>(repeats_[step]);
+        return repeat_ * may_repeat_[step] * gap_on_staying_.row(about_[step].gap_class);
     }
 
     [[nodiscard]] Lanes chance_on_staying(Index step) const {
-        return (1 - repeat_) * chance_at(step) + repeat_chance(step);
+        return (1 - repeat_) * chance_at(step) * gap_on_staying_.row(about_[step].gap_class) +
+               repeat_chance(step);
+    }
+
+    [[nodiscard]] Lanes chance_on_entering(Index step) const {
+        return chance_at(step) * gap_on_entering_.row(about_[step].gap_class);
     }
 
     /// Two sums halve the wait for each addition. The padding makes the last odd row harmless.
@@ -200,6 +229,8 @@ private:
     const Ages stay_;
     const Table<Width> moves_;
     const Table<Width> moves_back_;
+    const Gaps gap_on_staying_;
+    const Gaps gap_on_entering_;
 
     // Counts. `left_` and `moved_` still lack their own probability as a factor.
     Lanes starts_ = Lanes::Zero();
@@ -209,10 +240,12 @@ private:
     Ages left_ = Ages::Zero();
     Ages unfinished_ = Ages::Zero();
     Table<Width> moved_ = Table<Width>::Zero();
+    Gaps staying_gaps_ = Gaps::Zero();
+    Gaps entering_gaps_ = Gaps::Zero();
 
     const Steps& steps_;
     Index stages_;
-    const char* repeats_ = nullptr;
+    const Step* about_ = nullptr;
     Index length_ = 0;
     bool is_cut_off_ = false;
     float ending_ = 0;
@@ -221,6 +254,7 @@ private:
     Rows leaving_;
     Rows posteriors_;
     Eigen::ArrayXf scales_;
+    Eigen::ArrayXf may_repeat_;  ///< 1 or 0
 };
 
 }  // namespace pathsweep::segment

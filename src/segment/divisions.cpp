@@ -149,6 +149,28 @@ std::optional<Division> by_neighbour(const Steps& steps, const Labels& labels, I
     return (neighbours == kOtherStage).select(0.5F, same);
 }
 
+/// Sets apart the steps among long gaps from those among short ones.
+std::optional<Division> by_rhythm(const Steps& steps, const Labels& labels, Index stage) {
+    constexpr std::size_t kReach = 2;
+    Eigen::ArrayXf slowness = Eigen::ArrayXf::Zero(steps.size());
+    for (std::size_t record = 0; record < steps.records(); ++record) {
+        const std::size_t first = steps.first_steps[record];
+        const std::size_t end = steps.first_steps[record + 1];
+        for (std::size_t step = first; step < end; ++step) {
+            const std::size_t from = std::max(step, first + 1 + kReach) - kReach;
+            const std::size_t to = std::min(step + kReach + 1, end);
+            for (std::size_t near = from; near < to; ++near)
+                slowness[step] += steps.about[near].gap_class;
+            slowness[step] = from < to ? slowness[step] / (to - from) : kGapClasses / 2.0F;
+        }
+    }
+    const Eigen::ArrayXf inside =
+        (Eigen::ArrayXi::Map(labels.data(), labels.size()) == stage).cast<float>();
+    const float mean = (slowness * inside).sum() / std::max(inside.sum(), 1.F);
+    if (((slowness - mean).abs() * inside).maxCoeff() < 0.5F) return {};
+    return (inside == 0).select(0.5F, (slowness > mean).cast<float>());
+}
+
 }  // namespace
 
 std::vector<Division> divisions(const Steps& steps, const std::vector<float>& parts,
@@ -170,6 +192,7 @@ std::vector<Division> divisions(const Steps& steps, const std::vector<float>& pa
     for (const int side : {-1, 1}) {
         if (auto division = by_neighbour(steps, labels, stage, side)) found.push_back(*division);
     }
+    if (auto division = by_rhythm(steps, labels, stage)) found.push_back(*division);
     return found;
 }
 

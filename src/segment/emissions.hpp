@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "segment/model.hpp"
@@ -50,7 +51,7 @@ public:
         double log_scale = 0;
         for (Index step = 0; step < length; ++step) {
             const std::span<const Entry> entries = steps_[first_step + step];
-            if (entries.size() == 1) {
+            if (entries.size() == 1 && entries[0].weight == 1) {
                 row_of<Width>(chances, step) = chance_of(entries[0]) * used_;
                 continue;
             }
@@ -66,7 +67,7 @@ public:
                 sum += weight * product.log();
             }
             // A repeat has chance 1 on the same scale.
-            const float largest = steps_.repeats[first_step + step] != 0 ? 0 : sum.maxCoeff();
+            const float largest = steps_.about[first_step + step].repeats ? 0 : sum.maxCoeff();
             row_of<Width>(chances, step) = (sum - largest).max(kLeastLogDensity).exp() * used_;
             log_scale += largest;
         }
@@ -115,6 +116,7 @@ private:
         float tokens = 0;
         Lanes own_scale = Lanes::Zero();
         float background_scale = 0;
+        std::size_t scaled_for = -1;  ///< the record that the scales leave out
     };
 
     /// Adds each of the record's terms to the counts, once `prepare` has seen it.
@@ -144,20 +146,22 @@ private:
         settle();
     }
 
+    void rescale(Law& law) const {
+        law.own_scale =
+            used_ * (1 - law.background_share) / (law.totals.own.max(0) + kOwnPrior * law.tokens);
+        law.background_scale = law.background_share / (std::max(law.totals.background, 0.0) +
+                                                       kBackgroundPrior * law.tokens);
+    }
+
     void weigh_terms(std::size_t record) {
-        for (Law& law : laws_) {
-            law.own_scale = used_ * (1 - law.background_share) /
-                            (law.totals.own.max(0) + kOwnPrior * law.tokens);
-            law.background_scale = law.background_share / (std::max(law.totals.background, 0.0) +
-                                                           kBackgroundPrior * law.tokens);
-        }
         const std::span<const Term> terms = steps_.terms_of(record);
         if (std::ssize(terms) > chances_.rows()) {
             chances_.resize(terms.size(), Width);
             background_chances_.resize(terms.size());
         }
         for (Index index = 0; const auto [token, variable] : terms) {
-            const Law& law = laws_[variable];
+            Law& law = laws_[variable];
+            if (std::exchange(law.scaled_for, record) != record) rescale(law);
             const float background = (std::max(counts_.background(token), 0.F) + kBackgroundPrior) *
                                      law.background_scale;
             background_chances_[index] = background;

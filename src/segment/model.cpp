@@ -1,12 +1,13 @@
 #include "segment/model.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <cmath>
 #include <utility>
 
-#include "pathsweep/core/parallel.hpp"
 #include "segment/chain.hpp"
 #include "segment/emissions.hpp"
+#include "segment/returns.hpp"
 
 namespace pathsweep::segment {
 namespace {
@@ -18,6 +19,8 @@ double refit(const Steps& steps, Candidate& candidate) {
     Emissions<Width> emissions(steps, candidate.counts);
     ChainPass<Width> chain(steps, candidate.counts);
     candidate.fresh.resize(steps.size(), Width);
+    Counts& counts = candidate.counts;
+    ReturnCounter returns(Width);
     double score = 0;
     for (std::size_t record = 0; record < steps.records(); ++record) {
         if (parts.leave_out) emissions.withdraw(record, candidate);
@@ -27,18 +30,21 @@ double refit(const Steps& steps, Candidate& candidate) {
         if (!parts.leave_out) emissions.withdraw(record, candidate);
         emissions.deposit(record, candidate);
         score -= parts.doubt * (chain.posteriors().rows() - chain.posteriors().square().sum());
+        if (counts.penalties.on_return > 0) returns.add(chain.posteriors());
     }
-    chain.store(candidate.counts);
+    chain.store(counts);
+    // The moves paid for the returns that were expected. The score pays for those that were made.
+    score += counts.penalties.on_return * ((counts.moves * counts.returns).sum() - returns.total());
+    counts.returns = returns.shares();
+    score -= counts.penalties.on_entropy * steps.size() * stage_entropy(counts);
     return score;
 }
 
-/// For the records [first, end).
 template <int Width>
-void find_posteriors(const Steps& steps, const Counts& counts, std::size_t first, std::size_t end,
-                     Matrix& chances) {
+void find_posteriors(const Steps& steps, const Counts& counts, Matrix& chances) {
     Emissions<Width> emissions(steps, counts);
     ChainPass<Width> chain(steps, counts);
-    for (std::size_t record = first; record < end; ++record) {
+    for (std::size_t record = 0; record < steps.records(); ++record) {
         emissions.emit(record, chain.open(record));
         chain.forward();
         chain.backward(nullptr);
@@ -73,7 +79,23 @@ Counts::Counts(Index stage_count, Index tokens, const Parts& model_parts)
       repeats(starts),
       moves(Rows::Zero(width(), width())),
       reached(Rows::Zero(kAges, width())),
-      left(reached) {}
+      left(reached),
+      staying_gaps(Rows::Zero(kGapClasses, width())),
+      entering_gaps(staying_gaps),
+      returns(moves) {}
+
+double least_gain(const Steps& steps) {
+    // Gaps are fitted without leaving a record out, so each class in use gains a nat by chance.
+    std::bitset<kGapClasses> classes;
+    for (const Step& step : steps.about) classes.set(step.gap_class);
+    return 7 + classes.count() + 0.004 * std::min<double>(steps.size(), steps.weight());
+}
+
+double stage_entropy(const Counts& counts) {
+    Rows shares = counts.reached.colwise().sum().max(1e-6F);
+    shares /= shares.sum();
+    return -(shares * shares.log()).sum();
+}
 
 void count_tokens(const Steps& steps, Candidate& candidate) {
     Counts& counts = candidate.counts;
@@ -97,15 +119,9 @@ void improve(const Steps& steps, Candidate& candidate, int passes, double tolera
     }
 }
 
-Matrix posteriors(const Steps& steps, const Counts& counts, int threads) {
+Matrix posteriors(const Steps& steps, const Counts& counts) {
     Matrix chances(steps.size(), counts.stages);
-    const std::size_t parts = std::max(threads, 1);
-    parallel_for(parts, threads, [&](std::size_t part) {
-        with_lanes(counts, [&](auto width) {
-            find_posteriors<width>(steps, counts, steps.records() * part / parts,
-                                   steps.records() * (part + 1) / parts, chances);
-        });
-    });
+    with_lanes(counts, [&](auto width) { find_posteriors<width>(steps, counts, chances); });
     return chances;
 }
 

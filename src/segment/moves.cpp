@@ -73,12 +73,11 @@ Candidate rearranged(const Candidate& fit, Index stages, Index copy, Index sourc
                      .background = fit.background,
                      .losses = fit.losses};
     Counts& counts = result.counts;
-    for (Rows Counts::* part : {&Counts::own, &Counts::starts, &Counts::ends, &Counts::repeats,
-                                &Counts::reached, &Counts::left}) {
-        counts.*part = rearrange(old.*part);
-    }
-    counts.moves = rearrange(rearrange(old.moves).transpose()).transpose();
+    for (Rows Counts::* table : kTablesByStage) counts.*table = rearrange(old.*table);
+    for (Rows Counts::* table : {&Counts::moves, &Counts::returns})
+        counts.*table = rearrange(rearrange(old.*table).transpose()).transpose();
     counts.background = old.background;
+    counts.penalties = old.penalties;
     return result;
 }
 
@@ -180,10 +179,9 @@ std::vector<std::pair<Index, Index>> closest_pairs(const Counts& counts) {
 Candidate merge(const Candidate& fit, Index kept, Index dropped) {
     Candidate joined = fit;
     Counts& counts = joined.counts;
-    for (Rows* part : {&joined.own, &counts.own, &counts.starts, &counts.ends, &counts.repeats,
-                       &counts.moves, &counts.reached, &counts.left}) {
-        part->col(kept) += part->col(dropped);
-    }
+    for (Rows Counts::* table : kTablesByStage)
+        (counts.*table).col(kept) += (counts.*table).col(dropped);
+    for (Rows* table : {&joined.own, &counts.moves}) table->col(kept) += table->col(dropped);
     counts.moves.row(kept) += counts.moves.row(dropped);
     make_geometric(counts, kept, counts.reached.col(kept).sum());
     return rearranged(joined, counts.stages - 1, dropped, counts.stages - 1);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "segment/model.hpp"
+#include "segment/spans.hpp"
 
 namespace pathsweep::segment {
 
@@ -14,14 +14,17 @@ struct View {
         Index stage = 0;  ///< these counts share it out between itself and their last stage
     };
 
-    Matrix codebook;
-    std::size_t cutoff = 0;  ///< of the records that were fitted, as in Steps
+    Reading reading;
     Counts chosen;
+    Spans spans;
+    Labels pins;    ///< as in Guide, among the chosen stages
     Labels groups;  ///< for each chosen stage, the stage that it joins
     std::vector<Finer> finer;
 };
 
 [[nodiscard]] NamedMatrices to_matrices(const View& view);
-[[nodiscard]] View from_matrices(const NamedMatrices& model);
+
+/// Throws an InputError where the tables do not fit together.
+[[nodiscard]] View from_matrices(NamedMatrices model);
 
 }  // namespace pathsweep::segment

@@ -46,7 +46,7 @@ def test_a_name_of_format_1_needs_enough_patients_now(pathsweep, tmp_path):
 def test_a_model_records_its_methods_version(model):
     with h5py.File(model) as file:
         place = list(file["texts/names"].asstr()).index("method version")
-        assert list(file[f"texts/{place}"].asstr()) == ["1"]
+        assert list(file[f"texts/{place}"].asstr()) == ["2"]
 
 
 def test_one_flipped_bit_anywhere_is_refused(pathsweep, model, tmp_path):

@@ -5,9 +5,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "baselines/logs.hpp"
 #include "pathsweep/core/random.hpp"
+#include "segment/logs.hpp"
 #include "segment/moves.hpp"
+#include "segment/returns.hpp"
 
 namespace pathsweep::segment {
 namespace {
@@ -25,11 +26,17 @@ Counts random_counts(int stages, Random& random) {
             counts.left(age, stage) = draw();
             counts.reached(age, stage) = counts.left(age, stage) + draw();
         }
+        for (int gap = 0; gap < kGapClasses; ++gap) {
+            counts.staying_gaps(gap, stage) = draw();
+            counts.entering_gaps(gap, stage) = draw();
+        }
+        for (int to = 0; to < stages; ++to) counts.returns(stage, to) = random.uniform();
         counts.starts(0, stage) = draw();
         counts.ends(0, stage) = draw();
         counts.repeats(0, stage) = 2 * draw();
     }
     for (int token = 0; token < kTokens; ++token) counts.background(token) = draw();
+    counts.penalties.on_return = 1;
     return counts;
 }
 
@@ -51,7 +58,12 @@ double chance_of_path(const Counts& counts, const Steps& steps, const Labels& pa
             age == 0 ? 0
                      : counts.repeats(0, stage) /
                            (counts.reached.col(stage).sum() - counts.left.col(stage).sum());
-        chance *= (1 - repeat) * fresh + repeat * steps.repeats[step];
+        chance *= (1 - repeat) * fresh + repeat * steps.about[step].repeats;
+        const Rows& gaps = age == 0 ? counts.entering_gaps : counts.staying_gaps;
+        if (step > 0) chance *= gaps(steps.about[step].gap_class, stage) / gaps.col(stage).sum();
+        if (const int known = steps.about[step].known_stage;
+            known != kUnknownStage && known != stage)
+            return 0;
 
         const double leave = counts.left(age, stage) / counts.reached(age, stage);
         const bool last = step + 1 == path.size();
@@ -65,15 +77,20 @@ double chance_of_path(const Counts& counts, const Steps& steps, const Labels& pa
         for (int to = 0; to < counts.stages; ++to) exits += counts.moves(stage, to);
         chance *=
             leave * (last ? counts.ends(0, stage) : counts.moves(stage, path[step + 1])) / exits;
+        if (!last)
+            chance *= std::exp(-counts.penalties.on_return * counts.returns(stage, path[step + 1]));
         age = 0;
     }
     return chance;
 }
 
-void expect_sums_over_paths(const EventLog& events, int stages, bool cut_off = false) {
+void expect_sums_over_paths(const EventLog& events, int stages, bool cut_off = false,
+                            const Labels& known = {}) {
     Random random(stages);
     const Counts counts = random_counts(stages, random);
-    Steps steps = make_steps(events, baselines::make_codebook(events));
+    Steps steps = steps_of(events, 1);
+    for (std::size_t step = 0; step < known.size(); ++step)
+        steps.about[step].known_stage = known[step];
     steps.cutoff = steps.size() + (cut_off ? 0 : 1);
     std::vector<double> sums(steps.size() * stages);
     Labels path(steps.size());
@@ -101,10 +118,31 @@ TEST(Posteriors, AreTheSumsOverAllPaths) {
     for (const int stages : {17, 32}) expect_sums_over_paths(tied, stages);
 }
 
+TEST(Posteriors, WeighGapsAndKeepToKnownStages) {
+    EventLog events = log_of({{0, 0, 1, 2, 2, 1, 0}});
+    events.times = {0, 1, 8, 8.1, 300, 301, 305};
+    expect_sums_over_paths(events, 3);
+    expect_sums_over_paths(events, 3, false, {1, 1, kUnknownStage, 0, 2});
+}
+
+TEST(ReturnCounter, TellsReturnsFromFirstEntriesInAnyOrder) {
+    ReturnCounter counter(3);
+    for (const Labels& path : {Labels{0, 0, 1, 2}, Labels{1, 0, 2}, Labels{0, 2, 2, 0}}) {
+        Rows posteriors = Rows::Zero(path.size(), 3);
+        for (Index step = 0; step < posteriors.rows(); ++step) posteriors(step, path[step]) = 1;
+        counter.add(posteriors);
+    }
+    EXPECT_EQ(counter.total(), 1);
+    const Rows shares = counter.shares();
+    EXPECT_EQ(shares(2, 0), 1);
+    EXPECT_EQ(shares(0, 2), 0);
+    EXPECT_LT(shares(1, 0), 0.5);  // against the usual order, but no return
+}
+
 // Every step is counted once, and every stay has one way in and one way out.
 TEST(Improve, KeepsItsCountsInBalance) {
     const EventLog events = log_of({{0, 0, 1, 2, 2}, {0, 1, 1}, {2}, {0, 1, 0, 2, 2, 2}});
-    Steps steps = make_steps(events, baselines::make_codebook(events));
+    Steps steps = steps_of(events, 1);
     Matrix chances(steps.size(), 3);
     for (std::size_t step = 0; step < steps.size(); ++step) chances(step, steps[step][0].token) = 1;
     Candidate fit = from_posteriors(steps, chances, {});

@@ -7,25 +7,17 @@
 #include <numeric>
 #include <set>
 
-#include "baselines/logs.hpp"
 #include "pathsweep/core/error.hpp"
 #include "pathsweep/core/random.hpp"
 #include "pathsweep/graph/graph.hpp"
 #include "pathsweep/metrics/scores.hpp"
 #include "pathsweep/synthetic/generator.hpp"
+#include "segment/logs.hpp"
 
 namespace pathsweep::segment {
 namespace {
 
 constexpr synthetic::Clinic kClinic{.background = 0.25, .personal = 0.1, .repeat = 0.15, .stay = 5};
-
-Labels stages_of(const EventLog& events, const Run& run = {}, const Options& options = {}) {
-    return decode(fit(events, options, run).model, events).labels;
-}
-
-Pathway pathway_of(const EventLog& events, const Labels& stages) {
-    return graph::infer_pathway(events, stages, {.rule = graph::Rule::evidence});
-}
 
 TEST(Segment, FindsTheCountAndTheEdges) {
     const std::vector<std::pair<synthetic::Options, double>> cases{
@@ -146,9 +138,10 @@ TEST(Segment, GivesLevelsThatNest) {
     EXPECT_THROW(std::ignore = fit(events, {}, {.stages = kMostStages + 1}), InputError);
 }
 
-TEST(Segment, GivesProbabilitiesThatMatchItsAccuracy) {
-    const synthetic::Dataset data =
+TEST(Segment, GivesProbabilitiesThatMatchItsAccuracyDespiteRedundantColumns) {
+    synthetic::Dataset data =
         synthetic::generate({.vertices = 3, .zipf = 1.3, .clinic = kClinic}, 3);
+    for (const int size : {1, 2, 10}) add_groups_of_codes(data.events, size);
     const auto [labels, probabilities] = decode(fit(data.events, {}, {}).model, data.events);
     Matrix overlap(stage_count(labels), 3);
     for (std::size_t event = 0; event < labels.size(); ++event)
@@ -169,8 +162,15 @@ TEST(Segment, IgnoresTheOrderOfTiedEvents) {
         events.times[event + 1] = swapped.times[event + 1] = events.times[event];
         std::swap(swapped.categorical[0].codes[event], swapped.categorical[0].codes[event + 1]);
     }
-    EXPECT_GT(stage_count(stages_of(events)), 2);
-    EXPECT_EQ(stages_of(events), stages_of(swapped));
+    Labels stages = stages_of(events);
+    EXPECT_GT(stage_count(stages), 2);
+    for (std::size_t event = 0; event + 1 < events.event_count(); ++event) {
+        if (events.categorical[0].codes[event] != swapped.categorical[0].codes[event]) {
+            std::swap(stages[event], stages[event + 1]);
+            ++event;
+        }
+    }
+    EXPECT_EQ(stages, stages_of(swapped));
 }
 
 TEST(Segment, SearchesASampleAndLabelsEveryone) {
@@ -181,6 +181,134 @@ TEST(Segment, SearchesASampleAndLabelsEveryone) {
                                data.truth.stages),
                   0.98);
     }
+}
+
+TEST(Segment, FindsARingThatPatientsJoinAnywhere) {
+    Random random(1);
+    Cohort cohort;
+    for (int patient = 0; patient < 500; ++patient) {
+        cohort.next_patient();
+        const int first = random.below(3);
+        for (int stay = first; stay < first + 6; ++stay) {
+            for (auto left = 1 + random.below(5); left > 0; --left)
+                cohort.add(stay % 3, 4UL * (stay % 3) + random.below(4));
+        }
+    }
+    const EventLog events = cohort.events();
+    const Labels stages = stages_of(events);
+    EXPECT_GT(metrics::ami(stages, cohort.truth), 0.99);
+    EXPECT_EQ(pathway_of(events, stages).edges.size(), 3);
+}
+
+TEST(Segment, FindsAChangeOfRhythmAlone) {
+    for (const int codes : {1, 5}) {
+        Random random(1);
+        Cohort cohort;
+        for (int patient = 0; patient < 200; ++patient) {
+            cohort.next_patient();
+            for (const int stage : {0, 1}) {
+                for (auto left = 5 + random.below(10); left > 0; --left)
+                    cohort.add(stage, random.below(codes),
+                               (stage == 0 ? 7 : 90) * (0.7 + 0.6 * random.uniform()));
+            }
+        }
+        const EventLog events = cohort.events();
+        const Labels stages = stages_of(events);
+        EXPECT_GT(metrics::ami(stages, cohort.truth), 0.7) << codes;
+        EXPECT_EQ(pathway_of(events, stages).edges.size(), 1) << codes;
+    }
+}
+
+TEST(Segment, JudgesAValueAmongThoseOfItsCode) {
+    Random random(1);
+    Cohort cohort;
+    std::vector<float> values;
+    for (int patient = 0; patient < 300; ++patient) {
+        cohort.next_patient();
+        for (const int stage : {0, 1}) {
+            for (auto left = 8 + random.below(8); left > 0; --left) {
+                const int test = random.below(3);
+                cohort.add(stage, test);
+                values.push_back((test == 0 ? 1 + 3 * stage : 100 * test) *
+                                 (1 + 0.1 * random.normal()));
+            }
+        }
+    }
+    EventLog events = cohort.events();
+    events.numeric = {{"value", values}};
+    const Labels stages = stages_of(events);
+    EXPECT_EQ(stage_count(stages), 2);
+    EXPECT_EQ(pathway_of(events, stages).edges.size(), 1);
+    EXPECT_GT(metrics::ami(stages, cohort.truth), 0.55);
+}
+
+TEST(Segment, FindsAChangeOfDurationAlone) {
+    Random random(1);
+    Cohort cohort;
+    for (int patient = 0; patient < 200; ++patient) {
+        cohort.next_patient();
+        for (const int stage : {0, 1}) {
+            for (auto left = 5 + random.below(10); left > 0; --left)
+                cohort.add(stage, random.below(3));
+        }
+    }
+    EventLog events = cohort.events();
+    for (std::size_t event = 0; event < events.event_count(); ++event)
+        events.ends.push_back(events.times[event] + (cohort.truth[event] + random.uniform()) / 2);
+    EXPECT_GT(metrics::ami(stages_of(events), cohort.truth), 0.8);
+}
+
+TEST(Segment, DividesAVisitThatSpansTwoStages) {
+    Random random(1);
+    Cohort cohort;
+    for (int patient = 0; patient < 300; ++patient) {
+        cohort.next_patient();
+        for (const int stage : {0, 1, 2}) {
+            const bool same_visit = stage > 0 && random.chance(0.5);
+            for (std::size_t event = 0, count = 4 + random.below(5); event < count; ++event)
+                cohort.add(stage, 6UL * stage + random.below(6), event == 0 && same_visit ? 0 : 1);
+        }
+    }
+    const Labels stages = stages_of(cohort.events());
+    EXPECT_EQ(stage_count(stages), 3);
+    EXPECT_GT(metrics::ami(stages, cohort.truth), 0.99);
+}
+
+// Each of four parts has six steps, which come in any order and nearly always all.
+TEST(Segment, GroupsTheStepsOfAProcedure) {
+    Random random(1);
+    Cohort cohort;
+    for (int patient = 0; patient < 200; ++patient) {
+        cohort.next_patient();
+        for (int part = 0; part < 4; ++part) {
+            std::vector steps{0, 1, 2, 3, 4, 5};
+            for (int swaps = 0; swaps < 2; ++swaps)
+                std::swap(steps[random.below(6)], steps[random.below(6)]);
+            for (const int step : steps) cohort.add(part, 6 * part + step);
+        }
+    }
+    EXPECT_GT(metrics::ami(stages_of(cohort.events()), cohort.truth), 0.9);
+    EXPECT_LT(metrics::ami(stages_of(cohort.events(), {}, {.coarsen = false}), cohort.truth), 0.9);
+}
+
+// Tools come back in later phases, and one is often put down for a moment to use another.
+TEST(Segment, TellsPhasesApartThatShareTheirTools) {
+    constexpr int kTools = 9;
+    const std::vector first_tools{0, 8, 0, 16};
+    Random random(1);
+    Cohort cohort;
+    for (int patient = 0; patient < 15; ++patient) {
+        cohort.next_patient();
+        for (int phase = 0; phase < std::ssize(first_tools); ++phase) {
+            for (std::size_t run = 0, runs = 40 + random.below(40), tool = 0; run < runs; ++run) {
+                tool = (tool + (random.chance(0.8) ? 1 : 2)) % kTools;
+                for (auto left = 1 + random.below(3); left > 0; --left)
+                    cohort.add(phase, first_tools[phase] + tool);
+            }
+        }
+    }
+    EXPECT_GT(metrics::ami(stages_of(cohort.events()), cohort.truth), 0.8);
+    EXPECT_LT(metrics::ami(stages_of(cohort.events(), {}, {.coarsen = false}), cohort.truth), 0.7);
 }
 
 TEST(FitFromLabels, MendsRoughLabels) {

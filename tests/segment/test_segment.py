@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import json
 import random
 
@@ -98,7 +99,9 @@ def test_sepsis_runs_from_registration_to_release(pathsweep, shared_data, tmp_pa
     pathsweep("infer", shared_data / "sepsis/sepsis.csv", *SEPSIS_COLUMNS, "--out", tmp_path)
     stages = read_csv(tmp_path / "stages.csv")
     course = ["ER Registration", "ER Triage", "IV Antibiotics", "Admission NC", "Release A"]
+    course.append("Return ER")
     places = [next(int(s["stage"]) for s in stages if code in s["name"]) for code in course]
     assert places == sorted(places) and 3 <= len(stages) <= 15
     edges = {(int(edge["from"]), int(edge["to"])) for edge in read_csv(tmp_path / "edges.csv")}
-    assert {(stage, stage + 1) for stage in range(places[0], places[-1])} <= edges
+    assert places[-2] != places[-1]
+    assert {step for step in itertools.pairwise(places) if step[0] != step[1]} <= edges

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -88,9 +89,14 @@ struct Balance {
                                                  std::size_t patients, const Options& options,
                                                  const Pathway& pathway);
 
-/// Whether the order of the codes differs from a shuffle within each record, at about p = 0.003 for
-/// the main code, and again for all other variables together. It reads no stages, so no fit can
-/// make an order out of none.
+/// The day, in seconds since 1970, on which one system of codes gave way to another for everyone.
+/// No move across it is evidence of an edge. There is none where the patients' own progress
+/// divides the codes about as well, as when all records begin together.
+[[nodiscard]] std::optional<double> find_change_of_codes(const EventLog& events);
+
+/// Whether the order of the visits differs from a shuffle within each record, at about p = 0.003
+/// for the main code, again for all other variables together, and again for the gaps between
+/// visits. It reads no stages, so no fit can make an order out of none.
 [[nodiscard]] bool has_order(const EventLog& events);
 
 }  // namespace pathsweep::graph

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -20,7 +21,11 @@ struct Options {
     std::int64_t seed = 1;
     int checks = 0;  ///< further fits with other seeds
     graph::Options graph;
-    Device device;                     ///< where a method that can use a GPU trains
+    Device device;  ///< where a method that can use a GPU trains
+    // Files that say what the user knows of the stages; each may be empty.
+    std::filesystem::path pin;         ///< code,stage
+    std::filesystem::path examples;    ///< row,stage
+    std::filesystem::path names;       ///< stage,name
     options::Settings model_settings;  ///< what a model keeps of the binder's keys
 };
 
@@ -28,7 +33,11 @@ struct Options {
 /// remember any columns that the binder has read before.
 [[nodiscard]] Options bind_options(options::Binder& root);
 
-/// The same for a caller who has no other keys. Throws an InputError with every problem.
+/// Reads "names" alone, which is the only one of those keys that label() takes afresh.
+void declare_names(options::Binder& root, std::filesystem::path& names);
+
+/// The same as bind_options() for a caller who has no other keys. Throws an InputError with every
+/// problem.
 [[nodiscard]] Options make_options(const options::Settings& given = {});
 
 /// A further fit with another seed, compared with the first.

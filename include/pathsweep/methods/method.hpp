@@ -13,6 +13,7 @@
 
 #include "pathsweep/cluster/cluster.hpp"
 #include "pathsweep/core/event_log.hpp"
+#include "pathsweep/core/guide.hpp"
 #include "pathsweep/core/level.hpp"
 #include "pathsweep/core/matrix.hpp"
 #include "pathsweep/core/pathway.hpp"
@@ -55,6 +56,7 @@ struct Context {
     std::stop_token stop;  ///< for loops that report no progress; any thread may ask it
     /// A method whose seed would otherwise change nothing fits on this random share of patients.
     double patient_share = 1;
+    const Guide* guide = nullptr;  ///< the user's pins and examples, if any
     /// For apply(): the version of the method that fitted a saved model, which may be an earlier
     /// one. It is empty for a model that this process has fitted.
     std::string model_version;
@@ -118,6 +120,7 @@ struct Traits {
     graph::Rule edge_rule = graph::Rule::thresholded;
     /// The further fits, with other seeds, that are cheap enough for `infer` to make unasked.
     int usual_checks = 0;
+    bool takes_guide = false;  ///< it follows Context::guide
     /// How its points are clustered, if it gives points.
     cluster::Options clustering;
     /// Null for a method that only has fit(). It lives as long as the method.

@@ -61,7 +61,9 @@ ExitStatus run(const Invocation& typed) {
     const std::filesystem::path out = invocation.value("out");
     std::vector<std::string> files = report::pathway_files();
     files.insert(files.end(), {kModelFile, kStudyFile, kExactStudyFile});
-    report::OutputFolder folder(out, "infer", files, input.all_read({chosen.design.mapping}));
+    report::OutputFolder folder(
+        out, "infer", files,
+        input.all_read({chosen.design.mapping, fitting.pin, fitting.examples, fitting.names}));
     folder.keep_in(invocation.kept);
 
     inference::Result result =
@@ -83,6 +85,9 @@ Command infer_command() {
     std::vector<Flag> flags = pathway_flags(study_flags(
         {{.name = "method", .value = "NAME", .key = "method.name"},
          {.name = "stages", .value = "K", .key = "stages"},
+         {.name = "pin", .value = "FILE", .key = "pin"},
+         {.name = "examples", .value = "FILE", .key = "examples"},
+         names_flag(),
          {.name = "seed", .value = "N", .key = "seed"},
          {.name = "era-gap",
           .value = "DAYS",

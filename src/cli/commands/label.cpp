@@ -17,6 +17,8 @@ void declare_keys(options::Binder& binder) {
     graph::declare(graph_section, edges);
     cohort::Design design;
     cohort::declare(binder, design);
+    std::filesystem::path names;
+    inference::declare_names(binder, names);
     publish::Rule privacy;
     publish::declare(binder, privacy);
 }
@@ -42,8 +44,9 @@ ExitStatus run(const Invocation& invocation) {
     const cohort::Cohort cohort =
         select_cohort(input.read_and_warn(), chosen.design, chosen.privacy, invocation.threads);
     const std::filesystem::path out = invocation.value("out");
-    report::OutputFolder folder(out, "label", report::pathway_files(),
-                                input.all_read({model_path, chosen.design.mapping}));
+    report::OutputFolder folder(
+        out, "label", report::pathway_files(),
+        input.all_read({model_path, chosen.design.mapping, chosen.fitting.names}));
     folder.keep_in(invocation.kept);
     const inference::Result result = inference::label(fitted, cohort.records.events, chosen.fitting,
                                                       quiet_control(invocation.threads));
@@ -59,7 +62,7 @@ Command label_command() {
     return {.name = "label",
             .summary = "Label new patients with a model that infer saved, without training",
             .operands = {"MODEL", "EVENTS..."},
-            .flags = pathway_flags(study_flags()),
+            .flags = pathway_flags(study_flags({names_flag()})),
             .run = run,
             .declare_keys = declare_keys};
 }

@@ -7,6 +7,8 @@
 #include <ranges>
 #include <utility>
 
+#include "sweep/plan/file_patterns.hpp"
+
 namespace pathsweep::sweep {
 namespace {
 
@@ -95,6 +97,7 @@ Grid make_grid(options::Settings job, const options::Settings& overrides, Proble
             continue;
         }
         const std::string axis = key.substr(kAxisPrefix.size());
+        if (axis == "data.path") expand_patterns(setting);
         Axis values = pinned.contains(axis) ? Axis{pinned[axis], true} : Axis{std::move(setting)};
         if (values.size() == 0) {
             problems.add({fmt::format("{}: {}", values.given.place, key),

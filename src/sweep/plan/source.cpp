@@ -96,6 +96,7 @@ void declare(options::Binder& section, SourceOptions& source) {
                     "The column with each event's true stage, which no method sees");
         if (std::error_code unreadable; is_regular_file(source.path / "truth.csv", unreadable)) {
             if (source.truth.empty()) source.truth = source.path;
+            source.truth_column.clear();  // so that one job can score files and folders alike
             source.path /= "events.csv";
         }
         records::declare(section, source.columns);
