@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(pathsweep VERSION 0.1.0 LANGUAGES C CXX)
 
 option(PATHSWEEP_TESTS "Build the tests and benchmarks" OFF)

@@ -2,8 +2,9 @@
 channels: [conda-forge, nodefaults]
 dependencies:
   - clang-22
+  - gxx=15 # for nvcc, which refuses GCC 16
   - clang-tools=22
-  - python=3.12
+  - python=3.14
   - ruff
   - mypy
   - shellcheck

@@ -1,6 +1,17 @@
 # The language level, warnings and instruction sets of every target.
 
-set(CMAKE_CXX_STANDARD 20)
+# nvcc refuses GCC 16, so a CUDA build may use the node's older compiler.
+if(PATHSWEEP_CUDA)
+    set(oldest_gcc 13)
+else()
+    set(oldest_gcc 16)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS oldest_gcc)
+    message(FATAL_ERROR "This build needs GCC ${oldest_gcc} or later, not "
+                        "${CMAKE_CXX_COMPILER_VERSION}. ./build.sh installs one.")
+endif()
+
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -40,8 +51,7 @@ if(PATHSWEEP_CUDA)
     # T4; A100, A40 and L40; H100 and H200; B200. The driver compiles the last for newer GPUs.
     set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90-real 100 CACHE STRING "The GPUs to build for")
     set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER} CACHE FILEPATH "The compiler that nvcc calls")
-    set(CMAKE_CUDA_STANDARD 20)
+    set(CMAKE_CUDA_STANDARD 20) # the newest that nvcc 13.0 knows
     set(CMAKE_CUDA_RUNTIME_LIBRARY Shared) # the one that LibTorch uses
     enable_language(CUDA)
-    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # which Debian 12's CMake does not know
 endif()

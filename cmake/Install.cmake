@@ -10,7 +10,7 @@ foreach(module neural mpi) # they load the engine and the MPI link by name
             INTERFACE "$<BUILD_INTERFACE:LINKER:-rpath,${CMAKE_LIBRARY_OUTPUT_DIRECTORY}>")
     endif()
 endforeach()
-target_compile_features(pathsweep_core INTERFACE cxx_std_20)
+target_compile_features(pathsweep_core INTERFACE cxx_std_23)
 
 # Copied as they are. install(TARGETS) would take .deps off their library search path, and pad the
 # build's own with an empty entry, which means the current folder.
@@ -33,7 +33,7 @@ install(EXPORT pathsweep NAMESPACE pathsweep:: FILE pathsweepTargets.cmake DESTI
 # The archive also holds what the program loads, for a server where nothing can be installed.
 # glibc must be the machine's own, and so must MPI.
 install(CODE [[
-    cmake_policy(VERSION 3.25...4.3)
+    cmake_policy(VERSION 4.4)
     file(GET_RUNTIME_DEPENDENCIES
          EXECUTABLES $<TARGET_FILE:pathsweep> MODULES $<TARGET_FILE:pathsweep_engine>
          PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|m|mvec|dl|rt|util|pthread|resolv|cuda)\\.so"

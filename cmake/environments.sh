@@ -55,7 +55,9 @@ install_environment() {
 install_cuda_environment() {
     local file=$deps/toolchain-cuda.yml
     local text
-    text=$(sed 's/=cpu_generic\*/=cuda130*/' "$root/environment.yml" "$root/cmake/cuda-packages.yml")
+    # Of the lines that name one package, the last stays.
+    text=$(cat "$root/environment.yml" "$root/cmake/cuda-packages.yml" | tac |
+        awk -F'[=>]' '!/^ *#/ && !seen[$1]++' | tac)
     mkdir -p "$deps"
     # The ranks of a job may all come by here at once, so an unchanged file is left alone.
     [[ -f $file && $(<"$file") == "$text" ]] || echo "$text" >"$file"

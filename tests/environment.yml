@@ -1,7 +1,7 @@
 # Python, the peers that tests and benchmarks compare with, and what analysis/ needs.
 channels: [conda-forge, nodefaults]
 dependencies:
-  - python=3.12
+  - python=3.14
   - pip
   - pytest
   - h5py
@@ -15,3 +15,9 @@ dependencies:
   - matplotlib-base
   - umap-learn
   - setuptools
+  - libparquet
+  - openpyxl
+  - nanobind=2
+  - patchelf
+  - polars
+  - selenium

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(fetching CXX)
 include(FetchContent)
 FetchContent_Declare(pathsweep GIT_REPOSITORY ${URL} GIT_TAG main)

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(outside CXX)
 find_package(pathsweep 0.1 REQUIRED)
 add_executable(outside main.cpp)

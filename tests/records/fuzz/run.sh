@@ -10,7 +10,7 @@ target=${1:?name a target: dates, numbers or layouts}
 folder=${PATHSWEEP_BUILD:-$root/build}/fuzz
 toolchain=$(dirname "$(dirname "$CXX")")
 sanitize=(-g1 -O1 "-fsanitize=address,undefined" -fno-sanitize-recover=all)
-compiler=("${FUZZ_CXX:-${PATHSWEEP_DEPS:-$root/.deps}/lint/bin/clang++-22}" -std=c++20 "${sanitize[@]}"
+compiler=("${FUZZ_CXX:-${PATHSWEEP_DEPS:-$root/.deps}/lint/bin/clang++-22}" -std=c++23 "${sanitize[@]}"
     "--sysroot=$("$CXX" -print-sysroot)" -B"$toolchain/bin"
     "--gcc-install-dir=$(dirname "$("$CXX" -print-libgcc-file-name)")")
 
