@@ -35,8 +35,11 @@ private:
 
 Tensor record(Tensor output, const std::vector<Tensor>& inputs, Backward backward) {
     if (at::GradMode::is_enabled()) {
-        torch::autograd::set_history(output,
-                                     std::make_shared<FusedNode>(inputs, std::move(backward)));
+        // LibTorch's releases differ in the kind of shared pointer that holds a node.
+        using NodePointer = decltype(torch::autograd::Edge::function);
+        std::unique_ptr<torch::autograd::Node> node =
+            std::make_unique<FusedNode>(inputs, std::move(backward));
+        torch::autograd::set_history(output, NodePointer(std::move(node)));
     }
     return output;
 }
