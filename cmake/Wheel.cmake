@@ -6,6 +6,8 @@ find_package(nanobind 2 CONFIG REQUIRED HINTS ${Python_SITELIB}/nanobind/cmake)
 
 nanobind_add_module(pathsweep_python STABLE_ABI NB_SUPPRESS_WARNINGS NB_DOMAIN pathsweep
                     src/cli/python/module.cpp)
+# nanobind's own sources are not written for this project's warnings.
+target_compile_options(nanobind-static-abi3 PRIVATE -w)
 set_target_properties(pathsweep_python PROPERTIES OUTPUT_NAME engine)
 target_link_libraries(pathsweep_python PRIVATE pathsweep_commands)
 # Python sees the module's entry point alone.

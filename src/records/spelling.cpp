@@ -1,5 +1,7 @@
 #include "pathsweep/records/spelling.hpp"
 
+#include <ranges>
+
 #include "records/cells/text.hpp"
 
 namespace pathsweep::records {
@@ -61,7 +63,10 @@ std::string spelling_key(std::string_view code) {
 bool surely_same(std::string_view one, std::string_view other) {
     if (!dots_agree(one, other)) return false;
     const bool is_icd = icd_dot(one) != std::string::npos || icd_dot(other) != std::string::npos;
-    return one == other || is_icd || (is_name(one) && is_name(other));
+    // No system of codes tells two codes apart by a space alone, however short they are.
+    const auto letters = std::views::filter([](char letter) { return letter != ' '; });
+    return std::ranges::equal(one | letters, other | letters) || is_icd ||
+           (is_name(one) && is_name(other));
 }
 
 bool begins_with(std::string_view code, std::string_view prefix) {

@@ -157,6 +157,10 @@ def test_codes_that_only_look_alike_stay_apart(read, with_codes):
     assert field(read(with_codes(*codes)), 3) == codes
 
 
+def test_short_codes_that_differ_in_a_space_alone_are_one(read, with_codes):
+    assert field(read(with_codes("CPT 11", "CPT11", "CPT 11")), 3) == ["CPT 11"] * 3
+
+
 @pytest.mark.parametrize("pair", [("CT", "ct"), ("XaIWq", "XaIwQ"), ("784.0", "7840")])
 def test_short_codes_are_asked_about(pathsweep, read, refusal, with_codes, pair):
     assert "--spelling loose" in refusal(with_codes(*pair))
