@@ -1,13 +1,13 @@
 """Times a whole study, and its steps beside DuckDB's SQL and R's survfit where those are installed.
 
-python tests/benchmarks/study.py FOLDER [PATIENTS]
+python tests/benchmarks/study.py FOLDER [PATIENTS] [--only whole|steps|survfit|duckdb]
 """
 
+import argparse
 import importlib.util
 import multiprocessing
 import shutil
 import subprocess
-import sys
 import time
 from pathlib import Path
 
@@ -76,6 +76,9 @@ def write_records(folder, patients):
 
 
 def time_duckdb(folder):
+    if not importlib.util.find_spec("duckdb"):
+        print("DuckDB is not installed")
+        return
     import duckdb
 
     database = duckdb.connect(config={"threads": THREADS})
@@ -90,47 +93,53 @@ def time_duckdb(folder):
     print(f"DuckDB {duckdb.__version__}: {wall:.2f} s, {cpu:.2f} s CPU, {patients} patients")
 
 
-def main():
-    folder = Path(sys.argv[1])
-    folder.mkdir(exist_ok=True)
-    # In a process of its own, since a child's peak memory starts from its parent's.
-    patients = int(sys.argv[2]) if len(sys.argv) > 2 else 1_000_000
-    writer = multiprocessing.Process(target=write_records, args=(folder, patients))
-    writer.start()
-    writer.join()
-
-    events, people, out = folder / "events.parquet", folder / "people.parquet", folder / "out"
+def time_whole(folder):
     options = "--end stop --method codes --index index --window=0,1825 --by site --at 365,1825"
     options += f" --outcome-time last --outcome-status status --threads {THREADS}"
-    command = [
-        PATHSWEEP,
-        "infer",
-        events,
-        "--patient-table",
-        people,
-        *options.split(),
-        "--out",
-        out,
-    ]
+    inputs = [folder / "events.parquet", "--patient-table", folder / "people.parquet"]
+    command = [PATHSWEEP, "infer", *inputs, *options.split(), "--out", folder / "out"]
     print("from Parquet to the report:", measure(command, REPEATS), flush=True)
 
-    steps = [BUILD / "tests/bin/study_steps", events, people, str(THREADS)]
+
+def time_steps(folder):
+    inputs = [folder / "events.parquet", folder / "people.parquet"]
+    steps = [BUILD / "tests/bin/study_steps", *inputs, str(THREADS)]
     runs = [list(map(float, subprocess.check_output(steps).split())) for _ in range(REPEATS)]
     wall, cpu, risk_wall, risk_cpu, members, risk = map(min, zip(*runs, strict=True))
     print(
         f"pathsweep: cohort, eras and paths {wall:.2f} s, {cpu:.2f} s CPU, {members:.0f} patients"
     )
     print(f"pathsweep: risks {risk_wall:.3f} s, {risk_cpu:.3f} s CPU, risk {risk:.6f}", flush=True)
-    if shutil.which("Rscript"):
-        survfit = [
-            "Rscript",
-            "-e",
-            SURVFIT.strip().replace("\n", ";"),
-            out / "private/patients.csv",
-        ]
-        print("survfit:", subprocess.check_output(survfit, text=True), flush=True)
-    if importlib.util.find_spec("duckdb"):
-        time_duckdb(folder)
+
+
+def time_survfit(folder):
+    if not shutil.which("Rscript"):
+        print("survfit: R is not installed")
+        return
+    script = SURVFIT.strip().replace("\n", ";")
+    survfit = ["Rscript", "-e", script, folder / "out/private/patients.csv"]
+    print("survfit:", subprocess.check_output(survfit, text=True), flush=True)
+
+
+PARTS = {"whole": time_whole, "steps": time_steps, "survfit": time_survfit, "duckdb": time_duckdb}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="keeps the records between runs")
+    parser.add_argument("patients", type=int, nargs="?", default=1_000_000)
+    parser.add_argument("--only", choices=PARTS, help="survfit reads what 'whole' last wrote")
+    arguments = parser.parse_args()
+    folder = arguments.folder / str(arguments.patients)
+    if not (folder / "people.parquet").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        # In a process of its own, since a child's peak memory starts from its parent's.
+        writer = multiprocessing.Process(target=write_records, args=(folder, arguments.patients))
+        writer.start()
+        writer.join()
+    for name, part in PARTS.items():
+        if arguments.only in (None, name):
+            part(folder)
 
 
 if __name__ == "__main__":
