@@ -12,6 +12,10 @@ namespace pathsweep::cohort {
     return has_end ? events.ends[event] : events.times[event];
 }
 
+/// A bare date stands for its whole day. So this is `moment` if that is later on the day of such a
+/// `time`, and otherwise `time`.
+[[nodiscard]] double reaching(double time, double moment, TimeScale scale);
+
 /// When patients were observed: by the source's periods, or else by the patient table's columns
 /// observation_start and observation_end, or else by their records.
 class Observation {
@@ -22,6 +26,9 @@ public:
     [[nodiscard]] bool is_known() const {
         return !periods_.empty() || starts_ != nullptr || ends_ != nullptr;
     }
+
+    /// Otherwise the patient's observation ends with their record.
+    [[nodiscard]] bool knows_end(std::size_t patient) const;
 
     /// The period that holds the time; otherwise the patient's next one, or their last.
     [[nodiscard]] Period around(std::size_t patient, double time) const;

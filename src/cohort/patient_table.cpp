@@ -15,6 +15,7 @@
 
 #include "pathsweep/core/error.hpp"
 #include "pathsweep/options/binder.hpp"
+#include "pathsweep/records/spelling.hpp"
 
 namespace pathsweep::cohort {
 namespace {
@@ -44,22 +45,23 @@ std::optional<double> read_value(const std::string& text, bool is_date) {
     return number;
 }
 
+std::vector<std::string> names_in(const PatientTable& table) {
+    std::vector<std::string> names;
+    for (const PatientColumn& column : table) names.push_back(column.text.name);
+    return names;
+}
+
 }  // namespace
 
 const PatientColumn* column_named(const PatientTable& table, std::string_view name) {
-    const PatientColumn* found = nullptr;
-    for (const PatientColumn& column : table) {
-        if (column.text.name == name) return &column;
-        if (found == nullptr && boost::iequals(column.text.name, name)) found = &column;
-    }
-    return found;
+    const std::vector<std::size_t> found = records::columns_named(names_in(table), name);
+    return found.size() == 1 ? &table[found.front()] : nullptr;
 }
 
 const PatientColumn& find_column(const PatientTable& table, std::string_view name,
                                  const char* option) {
     if (const PatientColumn* column = column_named(table, name)) return *column;
-    std::vector<std::string> names;
-    for (const PatientColumn& column : table) names.push_back(column.text.name);
+    const std::vector<std::string> names = names_in(table);
     const std::string closest = options::closest_name(name, names);
     throw InputError(option, fmt::format("the patient table has no column {:?}", name),
                      !closest.empty() ? fmt::format("did you mean {:?}?", closest)

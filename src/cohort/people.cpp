@@ -50,8 +50,12 @@ public:
         return first;
     }
 
-    [[nodiscard]] bool happens_at(std::size_t patient, double time) const {
-        return first_after(patient, std::nextafter(time, -kNever)) == time;
+    /// Whether it is an event at that very time, or a column's time that is no later.
+    [[nodiscard]] bool is_too_early(std::size_t patient, double zero) const {
+        return first_after(patient, std::nextafter(zero, -kNever)) == zero ||
+               std::ranges::any_of(columns_, [&](const PatientColumn* column) {
+                   return column->values[patient] <= zero;
+               });
     }
 
 private:
@@ -139,28 +143,38 @@ private:
             std::ranges::find_first_of(rules_.index, asked_.outcome) != rules_.index.end();
         std::size_t at_zero = 0;
         std::size_t unobserved = 0;
+        std::size_t without_end = 0;
         for (std::size_t member = 0; member < members_.size(); ++member) {
             const std::size_t patient = members_[member].patient;
             const double zero = people_.zeros[member];
             const double own = outcome.first_after(patient, zero);
             const double first = std::min(own, competing.first_after(patient, zero));
             const double last = people_.followed_until[member];
-            const bool is_seen = first < kNever && (first <= last || !observation_.is_known());
+            const bool has_end = observation_.knows_end(patient);
+            const bool is_seen =
+                first < kNever && (!has_end || first <= reaching(last, first, events_.time_scale));
+            without_end += has_end ? 0 : 1;
             people_.exits.push_back(
                 is_seen ? statistics::Exit{(first - zero) / day_,
                                            own == first ? Status::outcome : Status::competing}
                         : statistics::Exit{(last - zero) / day_});
             unobserved += !is_seen && first < kNever ? 1 : 0;
-            at_zero += !index_is_outcome && outcome.happens_at(patient, zero) ? 1 : 0;
+            at_zero += !index_is_outcome && outcome.is_too_early(patient, zero) ? 1 : 0;
         }
-        if (!observation_.is_known()) {
+        if (without_end == members_.size()) {
             cohort_.notes.emplace_back(
                 "Patients without an outcome are censored at their last event. If records end when "
                 "care does, and patients were observed for longer, the risks are too high: give "
-                "the "
-                "patient table a column observation_end.");
+                "the patient table a column observation_end.");
+        } else {
+            note("Patients without an end of observation, who are followed to their last event",
+                 without_end);
         }
-        note("Patients with the outcome at time zero itself, where it does not count", at_zero);
+        note(
+            outcome.has_columns()
+                ? "Patients whose outcome is dated no later than time zero, where it does not count"
+                : "Patients with the outcome at time zero itself, where it does not count",
+            at_zero);
         note(
             "Patients whose outcome or competing event came after observation ended, and who are "
             "censored at that end",
@@ -190,10 +204,11 @@ private:
                 "write 0 for censored, 1 for the outcome, and 2 or more for a competing event");
         }
         for (std::size_t member = 0; member < members_.size(); ++member) {
-            people_.exits.push_back({(times.values[member] - people_.zeros[member]) / day_,
+            const double zero = people_.zeros[member];
+            const double exit = reaching(times.values[member], zero, events_.time_scale);
+            people_.exits.push_back({(exit - zero) / day_,
                                      static_cast<Status>(std::min(statuses.values[member], 2.0))});
-            people_.followed_until[member] =
-                std::max(people_.followed_until[member], times.values[member]);
+            people_.followed_until[member] = std::max(people_.followed_until[member], exit);
         }
     }
 

@@ -79,6 +79,26 @@ bool begins_with(std::string_view code, std::string_view prefix) {
     return spelling_key(code).starts_with(spelling_key(prefix));
 }
 
+std::string column_key(std::string_view name) {
+    std::string key = plain_name(name);
+    std::erase_if(key, [](char letter) { return letter == '_' || letter == '.'; });
+    return key;
+}
+
+std::vector<std::size_t> columns_named(std::span<const std::string> names, std::string_view name) {
+    using Form = std::string (*)(std::string_view);
+    const Form as_given = [](std::string_view text) { return std::string(text); };
+    std::vector<std::size_t> places;
+    for (const Form form : {as_given, plain_name, column_key}) {
+        const std::string wanted = form(name);
+        for (std::size_t place = 0; place < names.size(); ++place) {
+            if (form(names[place]) == wanted) places.push_back(place);
+        }
+        if (!places.empty()) break;
+    }
+    return places;
+}
+
 CodeFinder::CodeFinder(std::span<const std::string> codes) : codes_(codes) {
     for (std::size_t place = 0; place < codes.size(); ++place) {
         of_key_.emplace(spelling_key(codes[place]), place);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "pathsweep/records/spelling.hpp"
 #include "study/parts.hpp"
 
 namespace pathsweep::study {
@@ -11,6 +12,18 @@ constexpr std::size_t kMostNumberedLevels = 6;
 /// Text with more values is described only where the user names it.
 constexpr std::size_t kMostLevels = 20;
 constexpr const char* kMissing = "(missing)";
+
+/// Such a column is not known at time zero, so it is no part of a baseline.
+bool tells_of_follow_up(const std::string& column, const cohort::Questions& asked) {
+    const auto is_column = [key = records::column_key(column)](const std::string& name) {
+        return records::column_key(name) == key;
+    };
+    const std::vector<std::string> others{asked.outcome_time, asked.outcome_status,
+                                          "observation_start", "observation_end"};
+    return std::ranges::any_of(others, is_column) ||
+           std::ranges::any_of(asked.outcome, is_column) ||
+           std::ranges::any_of(asked.competing, is_column);
+}
 
 template <class Add>
 void for_groups_of(const Groups& groups, std::size_t patient, const Add& add) {
@@ -65,8 +78,7 @@ std::vector<Characteristic> describe_baseline(const cohort::Cohort& cohort, cons
         const bool is_number =
             !column.values.empty() && !column.holds_dates && words > kMostNumberedLevels;
         const bool suits = !column.holds_dates && (is_number || words <= kMostLevels) &&
-                           name != cohort.people.groups.name && name != asked.outcome_time &&
-                           name != asked.outcome_status && !name.starts_with("observation_");
+                           name != cohort.people.groups.name && !tells_of_follow_up(name, asked);
         if (asked.baseline.empty() ? !suits : std::ranges::count(asked.baseline, name) == 0)
             continue;
         if (is_number) {

@@ -196,9 +196,25 @@ def test_a_spreadsheets_serial_dates_are_pointed_out(pathsweep, with_times):
     assert "--time-format" not in pathsweep("inspect", with_times(17, 43500)).stdout
 
 
-def test_names_agree_with_spaces_for_underscores(read, table):
-    path = table("Patient-ID,code,Code Title", "P,A,Biopsy")
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Patient-ID,code,Code Title",
+        "PatientID,Code,CodeTitle",
+        "patient.id,code,code.title",
+        "'patient id','code','code title'",
+    ],
+)
+def test_names_agree_whatever_is_between_their_words(read, table, header):
+    path = table(header, "P,A,Biopsy")
     assert read(path, "patient=patient_id", "show=titles") == ["A|Biopsy|1"]
+
+
+def test_the_name_that_is_spelled_most_alike_is_read(read, refusal, table):
+    path = table("patient,dx1_1,DX11", "P,A,B")
+    assert read(path, "code=DX1 1", "show=titles") == ["A||0"]
+    assert read(path, "code=dx11", "show=titles") == ["B||0"]
+    assert "columns 2 and 3" in refusal(path, "code=dx.11")
 
 
 def test_ends(pathsweep, read, refusal, table):

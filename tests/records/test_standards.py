@@ -80,12 +80,13 @@ def test_omop_domains(read, refusal, omop, table):
     assert "for an OMOP folder" in refusal(table("patient,code", "P,A"), "domain=drug_era")
 
 
-def test_omop_roll_up(read, refusal, omop):
+def test_omop_roll_up(pathsweep, read, refusal, omop):
     def codes(*settings):
         return [line.split("|")[3] for line in read(omop, *settings)]
 
     assert codes("roll_up=ingredient") == ["1", "2", "21", "1"]
     assert codes("roll_up=6,5") == ["12", "21", "5"]
+    assert "No event was rolled up to 77." in pathsweep("inspect", omop, "--roll-up", "5,77").stderr
     assert read(omop, "roll_up=ingredient", "show=titles")[:2] == ["1|aspirin|2", "2|caffeine|1"]
     (omop / "concept_ancestor.csv").unlink()
     assert "concept_ancestor" in refusal(omop, "roll_up=ingredient")

@@ -82,6 +82,49 @@ def test_observation_decides_history_and_censoring(study):
     ]
 
 
+def exits(out):
+    people = table(out / "private/patients.csv")
+    return {row["patient"]: numbers(row, "outcome_days status") for row in people}
+
+
+def test_the_patient_tables_names_match_as_the_events_do(study):
+    rows = [(patient, 0, "I") for patient in "ab"] + [("a", 10, "D")]
+    people = ("patient,Observation End,ErStatus", [("a", 50, "x"), ("b", 70, "y")])
+    out = study(rows, "--outcome", "D", "--by", "er_status", people=people)
+    assert exits(out) == {"a": [10, 1], "b": [70, 0]}
+    assert [row["group"] for row in table(out / "private/patients.csv")] == ["x", "y"]
+
+
+def test_follow_up_is_no_part_of_the_baseline(study):
+    people = ("patient,arm,age,Last Seen,Dead", [("a", "x", 50, 9, 1), ("b", "y", 60, 8, 0)])
+    options = ["--by", "arm", "--outcome-time", "last seen", "--outcome-status", "dead"]
+    out = study([("a", 0, "I"), ("b", 0, "I")], *options, people=people)
+    assert {row["variable"] for row in table(out / "baseline.csv")} == {"age"}
+
+
+def test_a_date_that_ends_follow_up_covers_its_whole_day(study):
+    rows = [(patient, "2020-01-01 06:00", "visit") for patient in "abc"]
+    rows += [(patient, "2020-01-05 06:00", "I") for patient in "abc"]
+    rows += [("a", "2020-01-07 18:00", "D"), ("b", "2020-01-08 06:00", "D")]
+    ends = [("a", "2020-01-07", 1), ("b", "2020-01-07", 0), ("c", "2020-01-05", 1)]
+    people = ("patient,observation_end,status", ends)
+    out = study(rows, "--index", "I", "--history", 2, "--outcome", "D", people=people)
+    assert exits(out) == {"a": [2.5, 1], "b": [1.75, 0], "c": [0, 0]}
+    columns = ["--outcome-time", "observation_end", "--outcome-status", "status"]
+    assert exits(study(rows, "--index", "I", *columns, people=people))["c"] == [0, 1]
+
+
+@pytest.mark.parametrize("known", ["observation_start", "observation_end"])
+def test_a_death_counts_where_no_end_of_observation_is_known(study, known):
+    rows = [(patient, 0, "I") for patient in "abc"]
+    people = (f"patient,{known},death", [("a", "", 30), ("b", 0, ""), ("c", 0, -5)])
+    out = study(rows, "--outcome", "death", people=people)
+    assert exits(out)["a"] == [30, 1]
+    assert (
+        "no later than time zero, where it does not count: 1" in (out / "report.html").read_text()
+    )
+
+
 def test_a_patient_with_many_episodes_is_one_patient(study):
     rows = [(f"p{n}", time, code) for n in range(20) for time, code in [(0, "a"), (1, "b")]]
     rows += [("often", 100 * n + day, c) for n in range(9) for day, c in enumerate(["a", "RARE"])]

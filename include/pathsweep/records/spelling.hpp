@@ -21,6 +21,15 @@ namespace pathsweep::records {
 /// Whether a code begins with `prefix`, allowing for the same differences.
 [[nodiscard]] bool begins_with(std::string_view code, std::string_view prefix);
 
+/// A column's name without its letter case or what is between its words: `code_title`,
+/// `Code Title`, `CodeTitle` and R's `code.title` share it.
+[[nodiscard]] std::string column_key(std::string_view name);
+
+/// The places of the columns that `name` stands for. Of those with its key, only the ones that are
+/// spelled most like it count.
+[[nodiscard]] std::vector<std::size_t> columns_named(std::span<const std::string> names,
+                                                     std::string_view name);
+
 /// Looks codes up in a list of them, which must outlive it.
 class CodeFinder {
 public:

@@ -1,6 +1,7 @@
 // OMOP's vocabulary. Its tables have tens of millions of rows, so they are scanned and not held.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
@@ -151,11 +152,16 @@ void roll_up(const OmopFolder& folder, const std::vector<std::string>& targets, 
         throw InputError("--roll-up", "none of the events' concepts has such an ancestor",
                          "check the ids, and the tables that --domain names");
     }
+    std::set<std::int64_t> unused(chosen.begin(), chosen.end());
     std::vector<std::vector<std::int32_t>> codes(becomes.size());
     for (std::size_t code = 0; code < becomes.size(); ++code) {
         for (const std::int64_t id : becomes[code]) {
             codes[code].push_back(concepts.code_for(fmt::to_string(id)));
+            unused.erase(id);
         }
+    }
+    if (!unused.empty()) {
+        rows.note(fmt::format("No event was rolled up to {}.", fmt::join(unused, " or ")));
     }
     for (std::size_t row = 0, count = rows.size(); row < count; ++row) {
         if (rows.verdicts[row] != Verdict::event) continue;

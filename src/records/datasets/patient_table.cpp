@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "pathsweep/records/spelling.hpp"
 #include "records/limits.hpp"
 #include "records/steps/ids.hpp"
 #include "records/steps/times.hpp"
@@ -136,7 +137,7 @@ std::vector<std::int32_t> PatientTable::find_rows(const CodedColumn& ids) const 
 
 bool PatientTable::has(std::string_view name) const {
     return std::ranges::any_of(columns_, [&](const Column& column) {
-        return plain_name(column.name) == plain_name(name);
+        return column_key(column.name) == column_key(name);
     });
 }
 

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <unordered_set>
 
+#include "pathsweep/records/spelling.hpp"
 #include "records/cells/text.hpp"
 #include "records/cells/values.hpp"
 #include "records/limits.hpp"
@@ -134,9 +135,9 @@ std::size_t data_width(const std::vector<Row>& rows, std::size_t header) {
 
 std::size_t count_wanted(const std::vector<std::string>& names, const Wanted& wanted) {
     std::unordered_set<std::string> cells;
-    for (const std::string& cell : names) cells.insert(plain_name(cell));
+    for (const std::string& cell : names) cells.insert(column_key(cell));
     const auto is_in_row = [&](const std::string& name) {
-        return cells.contains(plain_name(name));
+        return cells.contains(column_key(name));
     };
     return std::ranges::count_if(wanted.named, is_in_row) +
            std::ranges::count_if(wanted.usual, is_in_row);

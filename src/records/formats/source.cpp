@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "pathsweep/core/error.hpp"
+#include "pathsweep/records/spelling.hpp"
 #include "records/cells/text.hpp"
 #include "records/limits.hpp"
 
@@ -20,20 +21,15 @@ std::string list_names(const std::vector<std::string>& names) {
 }
 
 std::optional<std::size_t> Source::find(std::string_view name) const {
-    const bool exact = std::ranges::find(names, name) != names.end();
-    const std::string plain = plain_name(name);
-    std::optional<std::size_t> found;
-    for (std::size_t column = 0; column < names.size(); ++column) {
-        if (exact ? names[column] != name : plain_name(names[column]) != plain) continue;
-        if (found) {
-            throw InputError(path.string(),
-                             fmt::format("columns {} and {} are both named {}", *found + 1,
-                                         column + 1, shown(name)),
-                             "rename or remove one of them");
-        }
-        found = column;
+    const std::vector<std::size_t> found = columns_named(names, name);
+    if (found.size() > 1) {
+        throw InputError(path.string(),
+                         fmt::format("columns {} and {} are both named {}", found[0] + 1,
+                                     found[1] + 1, shown(name)),
+                         "rename or remove one of them");
     }
-    if (found || name.find(',') == std::string_view::npos) return found;
+    if (!found.empty()) return found.front();
+    if (!name.contains(',')) return std::nullopt;
     for (const std::string& other : split(name, ',')) {
         if (const auto column = find(other)) return column;
     }

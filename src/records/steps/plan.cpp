@@ -134,7 +134,7 @@ void choose_variables(const Source& source, const Options& options, Plan& plan, 
     }
 
     // code_title describes the column `code`, and says nothing of another main code.
-    const std::string main = lowered(rows.codes.front().name);
+    const std::string main = plain_name(rows.codes.front().name);
     const auto usual = [&](const char* suffix) {
         return main.find(',') == std::string::npos ? Names{main + suffix} : Names{};
     };
