@@ -11,7 +11,7 @@ namespace {
 using Tables = std::vector<Table>;
 
 /// Release 0.1.0 recorded neither methods' versions nor the edge rule that "auto" stood for.
-/// Without them, its tasks could not be told from later ones, or be seen to be alike.
+/// This fills both in, so that tables can tell whether an old task and a new one are comparable.
 void complete_settings(Table& tasks) {
     if (tasks.row_count() == 0) return;
     if (!tasks.has("method.version"))
@@ -56,7 +56,8 @@ Rows every_place(const Tables& tables) {
     return places;
 }
 
-/// `tables` are each store's tasks and its earlier ones, in turn.
+/// Picks the rows to keep, as indices into all tables laid end to end. Of duplicates, the most
+/// complete stays. `tables` alternate between a store's current tasks and its earlier ones.
 Rows choose_places(const Tables& tables, bool with_earlier) {
     const Rows all = every_place(tables);
     std::vector<bool> is_earlier;

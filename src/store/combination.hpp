@@ -8,8 +8,8 @@ namespace pathsweep::store {
 
 struct Combination {
     Contents contents;
-    /// Where each of its tasks lies among all rows of the stores: each one's `tasks`, then
-    /// `earlier`.
+    /// Where each task came from: an index into the stores' rows laid end to end, with each
+    /// store's `tasks` before its `earlier`.
     Rows places;
 };
 

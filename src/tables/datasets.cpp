@@ -20,7 +20,8 @@ Datasets::Datasets(const store::Table& tasks, const Rows& rows) : of_row_(tasks.
         return;
     Rows real = rows;
     std::erase_if(real, [&](std::size_t row) { return !has_real_records(tasks, row); });
-    // The column "dataset" joins one file under two paths, and the data's keys join its seeds.
+    // The column "dataset" is equal for one file under two paths, but differs between seeds.
+    // The data's keys are equal across seeds. Rows that share either are one dataset.
     std::vector<std::string> keys{"data.source", "data.path"};
     for (const std::string& name : tasks.names()) {
         if (name.starts_with("data.")) keys.push_back(name);

@@ -25,7 +25,7 @@ public:
         [[nodiscard]] double mean() const { return total / count; }
     };
 
-    /// A score on each dataset on which some of `rows` have it, in the order of those rows.
+    /// Adds up the scores of `rows` by dataset. Datasets without any score are left out.
     [[nodiscard]] std::vector<Sum> sums(const store::Column& scores, const Rows& rows) const;
 
     /// The mean of `first` less that of `second`, on each dataset that both have.
@@ -33,8 +33,9 @@ public:
                                                   const Rows& second) const;
 
 private:
-    Rows of_row_;            ///< 0 for the rows that it was not made for
-    mutable Rows place_of_;  ///< each dataset's in the list being made; all kNoRow between calls
+    Rows of_row_;  ///< each row's dataset; 0 for rows that the constructor was not given
+    /// Scratch space: each dataset's index in the list being built. All kNoRow between calls.
+    mutable Rows place_of_;
 };
 
 }  // namespace pathsweep::tables

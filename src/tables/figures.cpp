@@ -46,8 +46,8 @@ Figure Figures::measure(const Score& score, const Rows& rows) {
             .is_bound = count_bounds(view_.tasks(), rows, score) > 0};
 }
 
-/// Each dataset gives one value: the mean, plus its pull on the mean. Where datasets have equally
-/// many tasks, that is its own mean; otherwise this gives the cluster-robust standard error.
+/// Tasks on one dataset are not independent, so this uses the cluster-robust standard error, with
+/// datasets as the clusters. If all have equally many tasks, it is that of the datasets' means.
 double Figures::margin_of(const store::Column& column, const Rows& rows,
                           const std::vector<double>& values) {
     const std::vector<Datasets::Sum> sums = view_.datasets().sums(column, rows);
@@ -73,7 +73,7 @@ void Figures::enter(std::size_t contest, const Score& score, const Rows& rows, c
     }
     contests_.resize(std::max(contests_.size(), contest + 1));
     Contest& rivals = contests_[contest];
-    // Figures that look alike are equally good.
+    // Means that round to the same printed figure tie, and are all set in bold.
     const double merit = score.direction * std::stod(rounded(figure.moments.mean, kDigits));
     if (rivals.entries++ == 0 || merit > rivals.merit) {
         rivals.merit = merit;

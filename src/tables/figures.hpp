@@ -20,8 +20,7 @@ struct Figure {
     [[nodiscard]] std::string text(Spread spread) const;
 };
 
-/// Makes one table's figures, finds the best among rivals, and says what a reader must know of
-/// them.
+/// Computes one table's means, finds the best ones to set in bold, and writes the notes on both.
 class Figures {
 public:
     Figures(const View& view, Spread spread, Format format)
@@ -30,11 +29,12 @@ public:
     /// `rows` are of one method.
     [[nodiscard]] Figure measure(const Score& score, const Rows& rows);
 
-    /// Enters the figure of `rows`, at that place in the sheet, in the contest of this number.
+    /// Makes the figure of `rows` a candidate for bold. It is compared with the other figures that
+    /// have the same `contest` number. `place` is its row and column in the sheet.
     void enter(std::size_t contest, const Score& score, const Rows& rows, const Figure& figure,
                std::pair<std::size_t, std::size_t> place);
 
-    /// Adds the best cells and the notes.
+    /// Marks the best cells in the sheet, and adds the notes.
     void finish(Sheet& sheet) const;
 
 private:

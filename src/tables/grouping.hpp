@@ -30,9 +30,10 @@ struct Levels {
 [[nodiscard]] std::vector<Rows> group_rows(const store::Table& tasks, const Rows& rows,
                                            const std::vector<std::string>& keys);
 
-/// The fewest of `candidates`, taken in order, that tell apart all rows which agree in `known` and
-/// differ in any of them. A missing setting differs from none, as one release may lack another's
-/// keys, but a missing parameter of a command does.
+/// Chooses the keys that a table must show beside `known`, so that rows with different settings
+/// are told apart. Each of `candidates` is taken, in order, only if it divides the rows further.
+/// A missing cell counts as equal to any value, since an older release may lack the key. A
+/// command's parameter is the exception: leaving it out is a setting of its own.
 [[nodiscard]] std::vector<std::string> dividing_keys(const store::Table& tasks, const Rows& rows,
                                                      std::vector<std::string> known,
                                                      const std::vector<std::string>& candidates);
@@ -49,7 +50,7 @@ class RowsByKeys {
 public:
     RowsByKeys(const store::Table& tasks, const Rows& rows, std::vector<std::string> keys);
 
-    /// Null where none has the values of `row`.
+    /// The rows whose keys have the same values as those of `row`; null if there are none.
     [[nodiscard]] const Rows* like(std::size_t row) const;
     [[nodiscard]] const std::vector<std::string>& keys() const { return keys_; }
 

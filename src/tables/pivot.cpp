@@ -27,8 +27,8 @@ std::vector<Variant> find_variants(const View& view, const std::vector<std::stri
     return variants;
 }
 
-/// For readers, a file goes by its own name if no other has that, and records without a file by
-/// their source.
+/// Replaces paths by their files' names, unless two files share a name. Records that come from no
+/// file get the name of their source, such as "synthetic".
 void shorten_paths(const store::Table& tasks, const Rows& firsts, std::size_t column,
                    std::vector<Row>& rows) {
     std::set<std::string> paths;
@@ -93,7 +93,7 @@ Sheet pivot(const store::Contents& sweep, const Query& query) {
         return std::ranges::count(variant.rows.keys(), keys[0]) > 0;
     };
     for (const Rows& group : group_rows(tasks, view.rows(), keys)) {
-        // Methods that lack the key stand in each of its rows, and need none of their own.
+        // A method without the key is repeated in every row, so its empty value needs no row.
         const auto owns_row = [&](const Variant& variant) {
             return has_first_key(variant) && variant.rows.like(group[0]) != nullptr;
         };

@@ -26,7 +26,8 @@ bool is_setting(std::string_view key) {
            std::ranges::count(kWithoutEffect, key) == 0;
 }
 
-/// Keys that explain others come first: a preset changes a dozen.
+/// The keys in which a method's tasks may differ. A preset comes before the dozen keys that it
+/// changes, so that a table shows the preset alone.
 std::vector<std::string> candidate_settings(const store::Contents& sweep) {
     std::vector<std::string> keys = sweep.job.axes;
     if (sweep.job.is_combined()) {
@@ -97,7 +98,7 @@ std::vector<bool> View::find_tuning_rows() const {
         if (!condition.starts_with("seed=")) continue;
         std::erase_if(chosen, [&](std::size_t row) { return has_real_records(tasks(), row); });
     }
-    // A dataset goes whole, even if it is also there under another path.
+    // A copy of a tuning dataset under another path must not be reported on either.
     std::vector<bool> is_tuning_dataset(tasks().row_count());
     for (const std::uint32_t row : chosen) is_tuning_dataset[datasets().of(row)] = true;
     std::vector<bool> is_for_tuning(tasks().row_count());
@@ -116,8 +117,8 @@ std::vector<bool> View::find_tuning_rows() const {
     return is_for_tuning;
 }
 
-/// A setting that failed on a hard dataset must not win by that, so those with most datasets
-/// compete.
+/// Failing on a hard dataset would raise a setting's mean. So only the settings that have a score
+/// on the most datasets are compared.
 const Rows& View::best_of(const std::vector<Rows>& variants, const std::vector<bool>& is_for_tuning,
                           const Score& score) const {
     const Rows* best = nullptr;
@@ -152,7 +153,7 @@ void View::tune() {
                          "choose a score such as ami");
     }
     const std::vector<bool> is_for_tuning = find_tuning_rows();
-    // The method's own keys are chosen anew under each edge rule, each way to run and each version.
+    // Only a method's own keys are tuned, and separately for each value of the other settings.
     std::vector<std::string> conditions{"method"};
     for (const std::string& key : settings(rows_)) {
         const bool is_chosen = key.starts_with("method.") && key != kVersion &&

@@ -26,7 +26,7 @@ public:
     /// The settings, beyond `known` and the pooled ones, in which one method's `rows` differ.
     [[nodiscard]] std::vector<std::string> settings(const Rows& rows,
                                                     std::vector<std::string> known = {}) const;
-    /// Those among which tune() has chosen.
+    /// The keys whose values tune() chose.
     [[nodiscard]] const std::vector<std::string>& tuned_keys() const { return tuned_keys_; }
 
     /// Such as "mine (decay=0.5)". Keys that the task lacks are left out.

@@ -50,14 +50,14 @@ void add_methods(store::Table& table, const Plan& plan) {
     add_settings(table, plan.methods, choices);
 }
 
-/// Stores may hold results for which a method had a derived seed on records that were read. Such a
-/// result is another one, and must not be taken for this task's.
+/// Text that changes the ids of tasks on real records. Release 0.1.0 seeded their methods in
+/// another way, so its stored results must not be reused.
 std::string_view seeding_mark(const Plan& plan, const Task& task) {
     return plan.data[task.data].input != nullptr && plan.methods[task.method].method ? " itself"
                                                                                      : "";
 }
 
-/// Likewise, stores may hold graph scores against a truth that has no graph.
+/// Likewise for a truth without edges, against which release 0.1.0 stored graph scores.
 std::string_view graph_mark(const DataVariant& data) {
     return data.is_labelled() && data.input->truth.pathway.edges.empty() ? " without a graph" : "";
 }

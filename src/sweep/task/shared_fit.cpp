@@ -173,7 +173,7 @@ void SharedFit::evaluate(const Task& task, Result& result) {
 inference::Result SharedFit::staging(const Task& task, const Pathway& pathway) const {
     const graph::Options& rule = plan_.runs[task.run].graph;
     if (inference::takes_codes_as_stages(method_)) {
-        // For their names and lines of therapy. The method belongs to the plan, and is only lent.
+        // fit() names these stages and finds lines of therapy. The plan owns the method.
         return inference::fit(*events_,
                               {.method = {std::shared_ptr<void>(), &method_}, .graph = rule});
     }
