@@ -1,12 +1,15 @@
 """make_wheel.py NATIVE FOLDER: the package in analysis/ and its compiled half, as one wheel."""
 
+import hashlib
 import re
 import shutil
 import sys
 import tempfile
+from base64 import urlsafe_b64encode
 from pathlib import Path
 from platform import machine
 from textwrap import indent
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from bundle import binutils, output
 
@@ -57,10 +60,23 @@ def unpack_pure_wheel(scratch: Path) -> Path:
     source = shutil.copytree(ANALYSIS, scratch / "source", ignore=leftovers)
     offline = ["--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir"]
     output(sys.executable, "-m", "pip", "wheel", *offline, "--wheel-dir", scratch, source)
-    output(
-        sys.executable, "-m", "wheel", "unpack", "--dest", scratch / "tree", *scratch.glob("*.whl")
-    )
-    return next((scratch / "tree").iterdir())
+    with ZipFile(next(scratch.glob("*.whl"))) as archive:
+        archive.extractall(scratch / "tree")
+    return scratch / "tree"
+
+
+def pack(tree: Path, record: Path, wheel: Path) -> None:
+    """A wheel is a zip file whose RECORD lists every other file, with its hash and size."""
+    files = sorted(path for path in tree.rglob("*") if path.is_file() and path != record)
+    with record.open("w") as listing:
+        for path in files:
+            content = path.read_bytes()
+            digest = urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")
+            print(f"{path.relative_to(tree)},sha256={digest},{len(content)}", file=listing)
+        print(f"{record.relative_to(tree)},,", file=listing)
+    with ZipFile(wheel, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for path in [*files, record]:
+            archive.write(path, path.relative_to(tree))
 
 
 def replace(path: Path, pattern: str, text: str) -> None:
@@ -77,7 +93,8 @@ def main(native: Path, folder: Path) -> None:
 
         (metadata,) = tree.glob("*.dist-info")
         replace(metadata / "WHEEL", r"^Root-Is-Purelib: .*", "Root-Is-Purelib: false")
-        replace(metadata / "WHEEL", r"^Tag: .*", f"Tag: cp312-abi3-{platform_tag(native)}")
+        tag = f"cp312-abi3-{platform_tag(native)}"
+        replace(metadata / "WHEEL", r"^Tag: .*", f"Tag: {tag}")
         replace(metadata / "METADATA", r"^Requires-Python: .*", "Requires-Python: >=3.12")
         replace(metadata / "METADATA", r"pyarrow>=\d+", "pyarrow>=15")  # for the C stream interface
         replace(metadata / "top_level.txt", r"\Z", f"{native.name}\n")
@@ -86,8 +103,9 @@ def main(native: Path, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for earlier in folder.glob("pathsweep-*.whl"):
             earlier.unlink()
-        output(sys.executable, "-m", "wheel", "pack", "--dest-dir", folder, tree)
-    print(*folder.glob("pathsweep-*.whl"))
+        wheel = folder / f"{metadata.stem}-{tag}.whl"
+        pack(tree, metadata / "RECORD", wheel)
+    print(wheel)
 
 
 if __name__ == "__main__":
