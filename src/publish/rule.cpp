@@ -22,8 +22,8 @@ Edition Rule::edition() const {
             .statement = fmt::format(
                 "For privacy, counts of patients are rounded to the nearest {0}, and whatever "
                 "describes fewer than {0} patients is left out. All other figures follow from "
-                "those counts, or are averages to two significant digits. The exact ones are under "
-                "private/.",
+                "those counts, or are averages to two significant digits, so a share of few "
+                "patients is rough. The exact ones are under private/.",
                 min_cell)};
 }
 

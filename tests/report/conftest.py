@@ -4,6 +4,26 @@ import shutil
 
 import pytest
 
+OVERLAPS = """
+for (const e of document.querySelectorAll('details')) { e.open = true; e.hidden = false }
+const found = [];
+for (const svg of document.querySelectorAll("figure svg, svg:root")) {
+  const frame = svg.getBoundingClientRect();
+  const texts = [...svg.querySelectorAll("text")]
+    .map((text) => [text.textContent, text.getBoundingClientRect()]);
+  texts.forEach(([words, one], at) => {
+    if (one.left < frame.left - 1 || one.right > frame.right + 1 || one.bottom > frame.bottom + 1)
+      found.push([words, "cut off"]);
+    for (const [others, other] of texts.slice(at + 1)) {
+      const across = Math.min(one.right, other.right) - Math.max(one.left, other.left);
+      const down = Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top);
+      if (across > -1 && down > 3) found.push([words, others]);
+    }
+  });
+}
+return found;
+"""
+
 
 @pytest.fixture(scope="session")
 def chromium():
@@ -42,3 +62,9 @@ def visit(chromium):
 
     yield open_page
     assert chromium.get_log("browser") == []
+
+
+@pytest.fixture
+def overlaps(visit):
+    """The texts in a page's figures, or in one figure's file, that touch or are cut off."""
+    return lambda path: visit(path).execute_script(OVERLAPS)

@@ -33,24 +33,6 @@ PARTS = """
 return [...arguments[0].querySelectorAll("g[data-details]")].map((part) =>
   [part.dataset.details, [...part.querySelectorAll("text")].map((text) => text.textContent)]);
 """
-OVERLAPS = """
-const found = [];
-for (const svg of document.querySelectorAll("figure svg")) {
-  const frame = svg.getBoundingClientRect();
-  const texts = [...svg.querySelectorAll("text")]
-    .map((text) => [text.textContent, text.getBoundingClientRect()]);
-  texts.forEach(([words, one], at) => {
-    if (one.left < frame.left - 1 || one.right > frame.right + 1 || one.bottom > frame.bottom + 1)
-      found.push([words, "cut off"]);
-    for (const [others, other] of texts.slice(at + 1)) {
-      const across = Math.min(one.right, other.right) - Math.max(one.left, other.left);
-      const down = Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top);
-      if (across > 1 && down > 3) found.push([words, others]);
-    }
-  });
-}
-return found;
-"""
 
 
 def read(path):
@@ -266,12 +248,8 @@ def test_on_paper_there_are_no_controls_and_figures_fit(visit, out):
 
 
 @pytest.mark.parametrize("name", ["report.html", "private/patients.html"])
-def test_no_text_in_a_figure_covers_another_or_is_cut_off(visit, out, name):
-    page = visit(out / name)
-    page.execute_script(
-        "for (const e of document.querySelectorAll('details')) { e.open = true; e.hidden = false }"
-    )
-    assert page.execute_script(OVERLAPS) == []
+def test_no_text_in_a_figure_covers_another_or_is_cut_off(overlaps, out, name):
+    assert overlaps(out / name) == []
 
 
 def test_users_text_stays_text_wherever_the_script_copies_it(visit, out):

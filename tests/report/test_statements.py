@@ -30,11 +30,18 @@ def from_omop(folder):
             next(p for p in folder.iterdir() if p.name.lower().split(".")[0] == name), dtype=str
         )
 
-    drugs, concepts = read("drug_exposure"), read("concept").set_index("concept_id")
-    times = in_days(drugs.drug_exposure_start_datetime.fillna(drugs.drug_exposure_start_date))
-    codes = drugs.drug_concept_id.map(concepts.concept_name).fillna(drugs.drug_concept_id)
-    events = pd.DataFrame({"patient": drugs.person_id, "time": times, "code": codes})
-    return events, [folder, "--domain", "drug_exposure"]
+    titles, tables = read("concept").set_index("concept_id").concept_name, []
+    for name, start in [
+        ("condition_occurrence", "condition_start"),
+        ("drug_exposure", "drug_exposure_start"),
+        ("procedure_occurrence", "procedure"),
+    ]:
+        rows = read(name)
+        times = in_days(rows[start + "_datetime"].fillna(rows[start + "_date"]))
+        concepts = rows[name.partition("_")[0] + "_concept_id"]
+        codes = concepts.map(titles).fillna(concepts)
+        tables.append(pd.DataFrame({"patient": rows.person_id, "time": times, "code": codes}))
+    return pd.concat(tables), [folder]
 
 
 @pytest.fixture(scope="module", params=["thirty", "sepsis", "bpic2011", "tcga", "omop"])
@@ -54,12 +61,12 @@ def case(request, pathsweep, tmp_path_factory):
             "tcga": ("tcga/brca/treatments.csv", "patient", "time", "code", False),
         }[request.param]
         events, words = from_table(request.getfixturevalue("shared_data") / path, *columns)
-    pathsweep("infer", *words, "--set=checks=0", "--min-cell", 1, "--out", out / "out")
+    pathsweep("infer", *words, "--set=checks=0", "--out", out / "out")
     stages = pd.read_csv(out / "out/private/labels.csv", index_col="row").stage
     events = events.iloc[stages.index - 1].assign(stage=stages.to_numpy())
     events["time"] -= events.groupby("patient").time.transform("min")
     events["visit"] = events.groupby("patient").time.rank(method="dense")
-    return events, out / "out"
+    return events, out / "out/private"
 
 
 def parts(path, kind):
@@ -182,6 +189,37 @@ def test_the_sunburst_and_the_sankey_count_first_stages(case):
         commonest = pd.Series([path[step] for path in paths if len(path) > step]).value_counts()
         assert commonest.empty or f": {commonest.iloc[0]:,}</text>" in sankey
     assert len(titles) > 1
+
+
+def test_the_time_to_reach_a_stage_is_the_median_among_its_patients(case):
+    events, out = case
+    texts = [text.text for text in xml.parse(out / "times.svg").getroot().iter(SVG + "text")]
+    medians = events.groupby(["stage", "patient"]).time.min().groupby("stage").median()
+    end = texts.index("Time until another stage")
+    for text, median in zip(texts[end - len(medians) : end], medians, strict=True):
+        assert says_time(text, median)
+
+
+def test_no_text_covers_another_on_the_page_or_in_a_figures_file(case, overlaps):
+    _, out = case
+    for path in out / "report.html", out.parent / "report.html", out.parent / "pathway.svg":
+        assert overlaps(path) == [], path
+
+
+def test_the_shareable_pathway_has_the_exact_counts_rounded_and_no_rare_code(case):
+    events, out = case
+    patients = events.groupby("stage").patient.nunique()
+    shown = {
+        stage: re.match(r"(.*) patients", texts[-1])[1]
+        for (stage,), texts in parts(out.parent / "pathway.svg", "stage")
+    }
+    assert shown == {stage: f"{5 * round(n / 5):,}" for stage, n in patients.items() if n >= 5}
+    having = events.groupby(events.code.map(plain)).patient.nunique()
+    common = " ".join(having.index[having >= 5])
+    text = plain("".join(path.read_text() for path in out.parent.glob("[!.]*.*")))
+    # A short code could be part of any word.
+    rare = [code for code in having.index[having < 5] if len(code) > 8 and code not in common]
+    assert [code for code in rare if code in text] == []
 
 
 def test_the_timeline_keeps_patients_where_they_were_last_seen(case):

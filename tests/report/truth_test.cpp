@@ -116,6 +116,79 @@ TEST(Firmness, IsNotShownWithoutFurtherFits) {
     EXPECT_THAT(page, Not(HasSubstr("Firmness")));
 }
 
+TEST(Firmness, SaysHowManyStagesTheFurtherFitsHave) {
+    Cohort cohort;
+    cohort.add(50, {{0, "a"}, {1, "b"}});
+    cohort.checks = {{.stages = 5, .overlaps = {1, 0.5}}, {.stages = 4, .overlaps = {1, 0.5}}};
+    EXPECT_THAT(doubts(cohort.summary()),
+                ElementsAre(HasSubstr("with 4 to 5 stages in all where this fit has 2.")));
+    for (inference::Check& check : cohort.checks) check.stages = 2;
+    EXPECT_THAT(doubts(cohort.summary()), ElementsAre(HasSubstr("in other ways. Read")));
+}
+
+TEST(Opening, SaysThatItsEventsLeaveOutThoseOfWithheldStages) {
+    Cohort cohort;
+    cohort.add(18, {{0, "a"}, {1, "b"}}).add(2, std::vector<Visit>(100, {2, "c", 0}));
+    const auto files = cohort.shareable();
+    EXPECT_THAT(files.at("report.html"), HasSubstr("40 events in the stages that are shown"));
+    EXPECT_THAT(files.at("quality.csv"), HasSubstr("Events in the stages that are shown"));
+    EXPECT_THAT(cohort.shareable(1).at("report.html"), HasSubstr("236 events, dated"));
+}
+
+TEST(Opening, SaysWhenStagesFormNoPathway) {
+    Cohort cohort;
+    cohort.add(40, {{0, "a"}, {0, "b"}}).add(40, {{1, "c"}, {1, "d"}});
+    EXPECT_THAT(doubts(cohort.summary()), ElementsAre(HasSubstr("not as a pathway")));
+}
+
+TEST(Opening, NamesTheStagesOfARouteWhereTheirNamesAreShort) {
+    Cohort cohort;
+    cohort.add(10, {{0, "triage"}, {0, "notes"}, {1, "surgery"}});
+    EXPECT_THAT(cohort.shareable().at("report.html"),
+                testing::ContainsRegex(R"(have <span[^>]*><b[^>]*>1</b>triage \(100%\); …)"));
+}
+
+double height_of(const std::string& svg, const std::string& text) {
+    const std::size_t at = svg.find(">" + text + "</text>");
+    return std::stod(svg.substr(svg.rfind(" y=\"", at) + 4, 12));
+}
+
+// The commonest move is from the ward back to the tests, which most patients first have on arrival.
+TEST(Figure, PutsWhatComesSoonerHigher) {
+    enum : int { kTests, kDrug, kWard };
+    Cohort cohort;
+    cohort.add(60, {{kTests, "urine", 0},
+                    {kTests, "blood", 1},
+                    {kDrug, "drug"},
+                    {kWard, "ward"},
+                    {kTests, "blood"}});
+    cohort.add(20, {{kWard, "ward", 0}, {kTests, "blood", 1}});
+    const std::string svg = cohort.shareable().at("pathway.svg");
+    EXPECT_LT(height_of(svg, "urine"), height_of(svg, "blood"));
+    EXPECT_LT(height_of(svg, "blood"), height_of(svg, "drug"));
+    EXPECT_LT(height_of(svg, "drug"), height_of(svg, "ward"));
+}
+
+TEST(Figure, SaysInItsOwnFileThatCountsAreRounded) {
+    Cohort cohort;
+    cohort.add(12, {{0, "a"}, {1, "b"}});
+    const auto exact = cohort.shareable(1);
+    for (const auto& [name, text] : cohort.shareable()) {
+        if (!name.ends_with(".svg")) continue;
+        EXPECT_THAT(text, HasSubstr("rounded to the nearest 5")) << name;
+        EXPECT_THAT(exact.at(name), Not(HasSubstr("rounded"))) << name;
+    }
+}
+
+TEST(Figure, CutsNoNameInTheSankeyDownToAnothers) {
+    const std::string both = "Chemotherapy and radiation together, with a boost to the tumour bed";
+    Cohort cohort;
+    cohort.add(10, {{0, "Chemotherapy"}, {1, both}});
+    const std::string svg = cohort.shareable().at("sankey.svg");
+    EXPECT_THAT(svg, HasSubstr(">Chemotherapy: 10<"));
+    EXPECT_THAT(svg, HasSubstr(">Stage 2: 10<"));
+}
+
 TEST(Routes, MatchACountOfEachPatientsFirstStages) {
     for (std::uint64_t seed = 0; seed < 20; ++seed) {
         Random random(seed);

@@ -9,6 +9,7 @@
 #include "report/automata/tables.hpp"
 #include "report/output/attrition.hpp"
 #include "report/output/editions.hpp"
+#include "report/output/figure_file.hpp"
 #include "report/output/graphviz.hpp"
 #include "report/output/text.hpp"
 
@@ -18,6 +19,17 @@ namespace {
 using automata::PartKind;
 using publish::AutomataSummary;
 using publish::ShownAutomaton;
+
+/// The page explains its pictures once, but a picture's own file must do so itself.
+std::string automaton_key(const AutomataSummary& summary) {
+    return fmt::format(
+        "Arrow: the patients who take it{}. It is thicker the more probable it is from its state. "
+        "Trajectories end in a state with a double border. Rarer ways may be left out.",
+        summary.time_scale == TimeScale::none
+            ? ""
+            : ", and the median time since the code before; codes of one encounter have no order "
+              "in the records");
+}
 
 Files render(const AutomataSummary& summary, const Provenance& provenance) {
     Files files{{"attrition.csv", attrition_csv(summary.attrition)}};
@@ -34,7 +46,10 @@ Files render(const AutomataSummary& summary, const Provenance& provenance) {
         const std::string name = figure_name(part.kind, part.number);
         figures[name] = draw_graph(files[name + ".dot"] = automaton_dot(part, summary));
     }
-    for (const auto& [name, svg] : figures) files[name + ".svg"] = svg;
+    for (const auto& [name, svg] : figures) {
+        files[name + ".svg"] =
+            figure_file(svg, summary.edition, name == "bic" ? "" : automaton_key(summary));
+    }
     files["report.html"] = automata_page(summary, provenance, figures);
     return files;
 }

@@ -24,6 +24,11 @@ struct Lettering {
     bool is_bold = false;
 };
 
+inline constexpr std::string_view kLetteringOfCanvas =
+    R"(font-family="Helvetica,Arial,sans-serif" font-size="13")";
+inline constexpr std::string_view kBackdrop =
+    R"(<rect width="100%" height="100%" fill="#ffffff"/>)";
+
 /// Builds an SVG chart of boxes and text.
 class Canvas {
 public:
@@ -100,12 +105,12 @@ public:
     [[nodiscard]] std::string svg(double width, double height, std::string_view title) const {
         return fmt::format(
             R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0:.0f}" height="{1:.0f}" )"
-            R"(viewBox="0 0 {0:.0f} {1:.0f}" font-family="Helvetica,Arial,sans-serif" )"
-            R"(font-size="13" style="--width:{0:.0f}px">)"
-            R"(<title>{2}</title><rect width="100%" height="100%" fill="#ffffff"/>)"
-            "\n{3}</svg>\n",
-            width, height, escape_markup(title), shapes_);
+            R"(viewBox="0 0 {0:.0f} {1:.0f}" {2} style="--width:{0:.0f}px"><title>{3}</title>{4})"
+            "\n{5}</svg>\n",
+            width, height, kLetteringOfCanvas, escape_markup(title), kBackdrop, shapes_);
     }
+
+    [[nodiscard]] const std::string& shapes() const { return shapes_; }
 
 private:
     std::string shapes_;

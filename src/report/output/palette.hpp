@@ -15,10 +15,10 @@ struct Swatch {
     std::string_view ink;  ///< of text on it
 };
 
-inline constexpr std::size_t kSwatchCount = 9;
+inline constexpr std::size_t kSwatchCount = 12;
 
-/// Paul Tol's muted scheme, whose colours stay apart in colour blindness. They repeat after nine,
-/// so a colour always comes with a number or a name.
+/// Paul Tol's muted scheme, whose colours stay apart in colour blindness. Three more follow it.
+/// They then repeat, so a colour comes with a number or a name wherever there is room.
 [[nodiscard]] constexpr Swatch swatch(std::size_t index) {
     constexpr std::array<Swatch, kSwatchCount> kSwatches{{{"#332288", "#ffffff"},
                                                           {"#88ccee", "#000000"},
@@ -28,7 +28,10 @@ inline constexpr std::size_t kSwatchCount = 9;
                                                           {"#44aa99", "#000000"},
                                                           {"#cc6677", "#000000"},
                                                           {"#999933", "#000000"},
-                                                          {"#aa4499", "#ffffff"}}};
+                                                          {"#aa4499", "#ffffff"},
+                                                          {"#ee8866", "#000000"},
+                                                          {"#663333", "#ffffff"},
+                                                          {"#ffccdd", "#000000"}}};
     return kSwatches[index % kSwatches.size()];
 }
 

@@ -21,9 +21,14 @@ Cell stage_cell(const Summary& summary, int stage) {
             badge(stage) + escape_markup(summary.stages[stage].short_name(22))};
 }
 
+std::string name_in_path(const Stage& stage) {
+    constexpr std::size_t kLetters = 36;
+    std::string name = stage.short_name(kLetters);
+    return !stage.label.empty() || name.size() <= kLetters ? name : "";
+}
+
 Cell path_cell(const Summary& summary, const Path& path) {
     constexpr std::size_t kMostSteps = 30;
-    constexpr std::size_t kLettersOfLabel = 28;
     Cell cell;
     for (std::size_t at = 0; at < path.size(); ++at) {
         cell.value += (at == 0 ? "" : " > ") + numbers_of(path[at]);
@@ -32,9 +37,7 @@ Cell path_cell(const Summary& summary, const Path& path) {
         cell.markup +=
             path[at].size() > 1 ? R"(<span class="together">)" : R"(<span class="step">)";
         for (const int stage : path[at]) {
-            // A name made of codes is too long to repeat, and a part of it could mislead.
-            cell.markup +=
-                badge(stage) + escape_markup(shorten(summary.stages[stage].label, kLettersOfLabel));
+            cell.markup += badge(stage) + escape_markup(name_in_path(summary.stages[stage]));
         }
         cell.markup += "</span>";
     }

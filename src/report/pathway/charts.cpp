@@ -141,7 +141,10 @@ std::string timeline_svg(const Summary& summary) {
                           "ended. Pale, with *: it is their last."
                         : "Patients by the stage of their latest event. Pale, with *: no later "
                           "event is recorded, so this is where they were last seen.") +
-            " White: stages of too few patients to show." + note_on_names(summary));
+            (summary.edition.is_exact && stages.size() == summary.stages.size()
+                 ? ""
+                 : " White: stages of too few patients to show.") +
+            note_on_names(summary));
     return canvas.svg(width, end, "Share of patients in each stage over time");
 }
 

@@ -91,6 +91,10 @@ void draw_times(Canvas& canvas, const TimeAxis& axis, double x, double y, const 
 
 }  // namespace
 
+std::string_view heading_of_stay(const Summary& summary) {
+    return summary.has_lines ? "Time on that line" : "Time until another stage";
+}
+
 std::string times_svg(const Summary& summary, const Population& population) {
     constexpr double kTop = 46;
     constexpr double kRow = 28;
@@ -105,8 +109,9 @@ std::string times_svg(const Summary& summary, const Population& population) {
     Canvas canvas;
     canvas.label(0, 10, title_of(population), {.size = 13, .is_bold = true});
     double x = kKeyWidth + 10;
-    for (const auto& [times, heading] : {std::pair{&StageTimes::to_reach, "Time to reach it"},
-                                         {&StageTimes::in_stage, "Length of the first stay"}}) {
+    for (const auto& [times, heading] :
+         {std::pair{&StageTimes::to_reach, std::string_view("Time to reach it")},
+          {&StageTimes::in_stage, heading_of_stay(summary)}}) {
         canvas.label(x, 32, heading, {.is_bold = true});
         canvas.label(x + kPanel + 10, 32, "Median", {.ink = kFaintInk});
         axis.draw(canvas, x, kTop, bottom);
@@ -123,10 +128,13 @@ std::string times_svg(const Summary& summary, const Population& population) {
         fmt::format(
             "Medians and quartiles on a logarithmic scale{}. The time to reach a stage runs from "
             "time zero, among those who reach it. "
-            "A stay lasts until {}. One that the record cuts off counts as at least that long; "
+            "The second time runs from then until {}. One that the record cuts off counts as at "
+            "least that long; "
             "where too many are cut off, the median is not known or the bar is dashed.{}",
             summary.time_scale == TimeScale::number ? ", in the file’s own unit" : "",
-            summary.has_lines ? "its line of therapy ends" : "the first visit without the stage",
+            summary.has_lines ? "that line of therapy ends"
+                              : "the first visit without the stage, so it includes any wait and is "
+                                "no length of stay in hospital",
             note_on_names(summary)));
     return canvas.svg(x - 20, end,
                       "Time to reach each stage, and time in it: " + title_of(population));
@@ -187,8 +195,9 @@ std::string describe_times(const Summary& summary, int stage) {
                     format_gap(row.to_reach.median->time, summary.time_scale) + ".";
         if (row.in_stage.median)
             text +=
-                " Median first stay: " + format_gap(row.in_stage.median->time, summary.time_scale) +
-                ".";
+                fmt::format(" Median time {}: {}.",
+                            summary.has_lines ? "on that line" : "from then until another stage",
+                            format_gap(row.in_stage.median->time, summary.time_scale));
     }
     return text;
 }

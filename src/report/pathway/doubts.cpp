@@ -8,6 +8,18 @@
 #include "report/output/text.hpp"
 
 namespace pathsweep::report {
+namespace {
+
+/// Tells whether further fits divide the stages or join them, if they have other numbers of them.
+std::string other_counts(const Summary& summary) {
+    const auto [fewest, most] = std::ranges::minmax(summary.checks, {}, &Agreement::stages);
+    if (fewest.stages == most.stages && most.stages == std::ssize(summary.stages)) return "";
+    return fmt::format(", with {}{} in all where this fit has {}",
+                       fewest.stages == most.stages ? "" : fmt::format("{} to ", fewest.stages),
+                       counted(most.stages, "stage"), summary.stages.size());
+}
+
+}  // namespace
 
 std::vector<std::string> doubts(const Summary& summary) {
     std::vector<std::string> sentences;
@@ -18,6 +30,13 @@ std::vector<std::string> doubts(const Summary& summary) {
                         summary.edge_rule == graph::Rule::evidence
                             ? "no edge is drawn"
                             : "any edge here may be the method's own making"));
+    }
+    const auto is_edge = [](const Move& move) { return move.weight.has_value(); };
+    if (!summary.without_order && summary.stages.size() > 1 &&
+        std::ranges::none_of(summary.moves, is_edge)) {
+        sentences.emplace_back(
+            "No move between two stages is common and one-sided enough to show a direction. Read "
+            "this as a list of stages, and not as a pathway.");
     }
     const auto rejected = std::ranges::count_if(
         summary.stages, [](const Stage& stage) { return stage.certainty.value_or(1) < 0.5; });
@@ -34,9 +53,9 @@ std::vector<std::string> doubts(const Summary& summary) {
     if (!unsteady.empty()) {
         sentences.push_back(fmt::format(
             "Not firm: {} {}. When the stages are found again, {} events are grouped in other "
-            "ways. Read this as one of several possible descriptions.",
+            "ways{}. Read this as one of several possible descriptions.",
             unsteady.size() == 1 ? "stage" : "stages", fmt::join(unsteady, ", "),
-            unsteady.size() == 1 ? "its" : "their"));
+            unsteady.size() == 1 ? "its" : "their", other_counts(summary)));
     }
     return sentences;
 }

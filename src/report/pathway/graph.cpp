@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <limits>
 #include <map>
 #include <ranges>
 #include <set>
@@ -22,7 +23,6 @@ constexpr double kLine = 15;
 constexpr double kPadding = 6;
 constexpr double kBadgeWidth = 24;
 constexpr double kShareWidth = 38;
-constexpr double kTimeWidth = 72;
 constexpr double kMargin = 8;
 constexpr double kLeastFigureWidth = 560;
 constexpr Point kTerminal{132, 26};
@@ -65,8 +65,24 @@ std::vector<Move> all_of(const std::vector<std::vector<Move>>& arrows) {
     return moves;
 }
 
-/// The moves that must point up the page: each would close a cycle of commoner ones.
-std::set<std::string> find_returns(const std::vector<Move>& moves) {
+/// The median time to reach the earliest of each stage's members.
+std::vector<double> times_to_reach(const Summary& summary, std::size_t level) {
+    const Labels& joining = summary.joinings[level];
+    std::vector<double> times(stage_count(joining), std::numeric_limits<double>::infinity());
+    for (const publish::StageTimes& row : summary.study.times) {
+        if (row.group != 0 || !row.to_reach.median) continue;
+        double& time = times[joining[row.stage]];
+        time = std::min(time, row.to_reach.median->time);
+    }
+    return times;
+}
+
+/// The moves that must point up the page, as each would close a cycle. A reader takes the higher
+/// box for the earlier, so moves to a stage that is reached no sooner go first, then the commoner.
+std::set<std::string> find_returns(std::vector<Move> moves, const std::vector<double>& times) {
+    std::ranges::stable_partition(moves, [&](const Move& move) {
+        return move.from == kStart || move.to == kEnd || times[move.from] <= times[move.to];
+    });
     std::map<int, std::set<int>> below;
     std::set<std::string> returns;
     for (const Move& move : moves) {
@@ -125,7 +141,8 @@ public:
           detail_(detail),
           members_(members_at(summary, detail.level)),
           is_roomy_(members_.size() - std::ranges::count(members_, Step()) <= kRoomyStages),
-          with_times_(is_roomy_ && detail.level == 0 && summary.time_scale != TimeScale::none) {}
+          with_times_(is_roomy_ && detail.level == 0 && summary.time_scale != TimeScale::none),
+          time_width_(with_times_ ? widest_time() : 0) {}
 
     [[nodiscard]] std::string dot(const std::vector<std::vector<Move>>& arrows) const {
         // The limits on its iterations keep dot from taking seconds over a crowded figure.
@@ -151,7 +168,8 @@ public:
                                 size.x / 72, size.y / 72, label);
         }
         const std::vector<Move> moves = all_of(arrows);
-        const std::set<std::string> returns = find_returns(moves);
+        const std::set<std::string> returns =
+            find_returns(moves, times_to_reach(summary_, detail_.level));
         for (const Move& move : moves) text += statements_of(move, returns.contains(edge_id(move)));
         return text + "}\n";
     }
@@ -186,6 +204,22 @@ public:
 private:
     [[nodiscard]] double text_room() const { return is_roomy_ ? 210 : 130; }
 
+    [[nodiscard]] std::string time_of(const CodeShare& code) const {
+        if (!with_times_ || !code.median_time) return "";
+        const double time = code.median_time->time;
+        return time == 0 ? "at the start" : "at " + format_gap(time, summary_.time_scale);
+    }
+
+    /// With a space before it, and for any population.
+    [[nodiscard]] double widest_time() const {
+        double width = 0;
+        for (const Population& population : summary_.populations) {
+            for (const CodeShare& code : population.typical | std::views::join)
+                width = std::max(width, text_width(time_of(code), 11) + 10);
+        }
+        return width;
+    }
+
     static void add_wrapped(std::vector<Line>& lines, Line line, std::size_t letters, double room) {
         const std::string whole = shorten(line.text, letters);
         for (std::string& text :
@@ -199,25 +233,31 @@ private:
     void add_codes(std::vector<Line>& lines, int number, const Population& population) const {
         const Stage& stage = summary_.stages[number];
         const Lettering bold{.is_bold = true};
+        const bool is_one_code =
+            stage.typical.size() == 1 && stage.typical.front().text == stage.label;
         if (!stage.label.empty() || stage.typical.empty()) {
             add_wrapped(lines,
                         {.text = summary_.has_lines ? with_spaced_pluses(stage.full_name())
                                                     : stage.full_name(),
+                         .time = is_one_code ? time_of(population.typical[number].front()) : "",
                          .look = bold},
                         100, text_room());
         } else if (stage.is_mixed()) {
             lines.push_back({.text = "Mixed", .look = bold});
         }
-        if (stage.typical.size() == 1 && stage.typical.front().text == stage.label) return;
-        for (const CodeShare& overall : stage.typical) {
+        if (is_one_code) return;
+        // A list reads as a sequence.
+        std::vector<CodeShare> listed = stage.typical;
+        std::ranges::stable_sort(listed, {}, [&](const CodeShare& code) {
+            return with_times_ && code.median_time ? code.median_time->time
+                                                   : std::numeric_limits<double>::infinity();
+        });
+        for (const CodeShare& overall : listed) {
             const CodeShare& code =
                 *std::ranges::find(population.typical[number], overall.text, &CodeShare::text);
-            Line line{.text = code.text, .share = code.patients ? percent(code.share) : "few"};
-            if (with_times_ && code.median_time) {
-                const double time = code.median_time->time;
-                line.time =
-                    time == 0 ? "at the start" : "at " + format_gap(time, summary_.time_scale);
-            }
+            const Line line{.text = code.text,
+                            .share = code.patients ? percent(code.share) : "few",
+                            .time = time_of(code)};
             add_wrapped(lines, line, is_roomy_ ? 72 : 44, text_room());
         }
     }
@@ -257,8 +297,9 @@ private:
         double width = text_width(
             summary_.edition.too_few + " patients" + (with_firmness ? ", firmness 100%" : ""), 11);
         for (const Line& line : lines) {
-            const double figures =
-                line.share.empty() ? 0 : kShareWidth + (with_times_ ? kTimeWidth : 0);
+            const double figures = !line.share.empty() ? kShareWidth + time_width_
+                                   : line.time.empty() ? 0
+                                                       : time_width_;
             width = std::max(
                 width,
                 text_width(line.text, line.look.size * (line.look.is_bold ? 1.1 : 1)) + figures);
@@ -292,7 +333,7 @@ private:
             }
             canvas.label(box.x + kBadgeWidth + kPadding, y, line.text, line.look);
             if (!line.share.empty()) {
-                canvas.label(right - (with_times_ ? kTimeWidth : 0), y, line.share,
+                canvas.label(right - time_width_, y, line.share,
                              {.anchor = "end", .is_bold = true});
             }
             if (!line.time.empty()) canvas.label(right, y, line.time, {"end", kFaintInk, 11});
@@ -324,6 +365,8 @@ private:
         if (has_gap && summary_.time_scale == TimeScale::seconds)
             width = std::max(
                 width, text_width(summary_.has_lines ? "after 1,000 days" : "gap 1,000 days", 11));
+        for (const std::string& line : label_of(move))
+            width = std::max(width, text_width(line, 11));
         return {width + 4, has_gap ? 28.0 : 16.0};
     }
 
@@ -384,6 +427,8 @@ private:
             boxes +=
                 with_times_ ? ", and the median time from their first event until they do." : ".";
         }
+        if (!lists_codes && with_times_ && !summary_.has_lines)
+            boxes += " Its time is the median from their first event until they enter it.";
         if (detail_.level == 0 && !summary_.checks.empty()) {
             boxes += fmt::format(
                 " Firmness is how much of a stage comes back when the stages are found again; "
@@ -423,6 +468,7 @@ private:
     std::vector<Step> members_;
     bool is_roomy_;
     bool with_times_;
+    double time_width_;
 };
 
 }  // namespace

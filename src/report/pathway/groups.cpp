@@ -168,6 +168,10 @@ constexpr double kBarsWidth = 240;
 constexpr double kZeroAt = kBarsAt + kBarsWidth + 190;
 constexpr double kHalfWidth = 120;
 
+std::string points(double difference) {
+    return fmt::format("{:+.{}f}", 100 * difference, decimals_of_percent(difference));
+}
+
 void draw_comparison(Canvas& canvas, double y, const Comparison& row, std::size_t place,
                      double widest) {
     canvas.label(kBarsAt - 5, y, std::string(1, letter_of(place)), {"end", kFaintInk, 11});
@@ -182,8 +186,8 @@ void draw_comparison(Canvas& canvas, double y, const Comparison& row, std::size_
     canvas.disc(x(*row.difference), y, 3.5, is_marked(row) ? group_colour(place) : "#ffffff",
                 group_colour(place));
     canvas.label(kZeroAt + kHalfWidth + 10, y,
-                 fmt::format("{:+.1f} ({:+.1f} to {:+.1f}){}", 100 * *row.difference,
-                             100 * *row.low, 100 * *row.high, is_marked(row) ? " *" : ""),
+                 fmt::format("{} ({} to {}){}", points(*row.difference), points(*row.low),
+                             points(*row.high), is_marked(row) ? " *" : ""),
                  {.size = 11, .is_bold = is_marked(row)});
 }
 

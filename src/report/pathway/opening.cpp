@@ -8,6 +8,7 @@
 
 #include "report/output/text.hpp"
 #include "report/pathway/doubts.hpp"
+#include "report/pathway/figures.hpp"
 #include "report/pathway/tables.hpp"
 
 namespace pathsweep::report {
@@ -20,12 +21,15 @@ std::string who(const Summary& summary) {
     std::string text =
         fmt::format("These are the records of <b>{}</b>, with {}",
                     counted(*summary.patients, "patient"), counted(summary.events, "event"));
-    if (!summary.quality.years.empty()) text += " dated " + escape_markup(summary.quality.years);
+    text += scope_of_events(summary);
+    if (!summary.quality.years.empty()) text += ", dated " + escape_markup(summary.quality.years);
     text += ".";
     const std::vector<publish::AttritionRow>& rows = summary.attrition.rows;
     if (rows.size() > 1 && rows.front().patients) {
-        text += fmt::format(" Of {} in the records, they are those",
-                            with_commas(*rows.front().patients));
+        text += rows.front().patients == summary.patients
+                    ? " They are those"
+                    : fmt::format(" Of {} in the records, they are those",
+                                  with_commas(*rows.front().patients));
         for (std::size_t at = 1; at < std::min(rows.size(), 1 + kMostRules); ++at) {
             text += (at == 1 ? " " : "; ") + escape_markup(rows[at].kept);
         }
@@ -93,20 +97,27 @@ std::string routes(const Summary& summary) {
             counted(route.patients, "patient"), route.is_whole ? "have" : "begin with",
             path_cell(summary, route.path).markup, route.is_whole ? " and no further stage" : "");
         if (route.median_time && route.path.size() > 1) {
-            text += fmt::format(" Median time to the last of these: {}.",
+            text += fmt::format(" Median time from the first to the last of these: {}.",
                                 format_gap(route.median_time->time, summary.time_scale));
         }
         text += "</li>\n";
         for (const int stage : route.path | std::views::join) {
-            if (summary.stages[stage].label.empty()) stages.push_back(stage);
+            const Stage& own = summary.stages[stage];
+            if (name_in_path(own) != own.full_name()) stages.push_back(stage);
         }
     }
     text += "</ul>\n";
+    const auto has_tie = [](const MainRoute& route) {
+        return std::ranges::any_of(route.path, [](const Step& step) { return step.size() > 1; });
+    };
+    std::string caption = note_on_names(summary);
+    if (std::ranges::any_of(found, has_tie))
+        caption += " Stages in one grey box are entered at the same time.";
+    if (!caption.empty()) text += R"(<p class="caption">)" + caption + "</p>\n";
     if (stages.empty()) return text;
     std::ranges::sort(stages);
     stages.erase(std::ranges::unique(stages).begin(), stages.end());
-    text +=
-        R"(<p class="caption">Stages are named by their typical codes, each with the share of the stage’s patients who have it there.</p><ul class="key">)";
+    text += R"(<ul class="key">)";
     for (const int stage : stages) {
         text += fmt::format("<li>{}{}</li>", badge(stage),
                             escape_markup(summary.stages[stage].full_name()));
@@ -126,9 +137,10 @@ std::string trust(const Summary& summary, const Provenance& provenance) {
         const std::size_t described = std::ranges::count_if(summary.stages, &Stage::is_described);
         const std::size_t firm = described - std::ranges::count_if(summary.stages, is_unsteady);
         text += fmt::format(
-            "A program found the stages, and then found them again as a check: <b>{} of the {}</b> "
+            "A program found the stages, and then found them again as a check: <b>{} of the "
+            "{}</b>{} "
             "came back much the same.",
-            firm, counted(described, "stage"));
+            firm, counted(described, "stage"), described < summary.stages.size() ? " shown" : "");
     }
     text +=
         " All this describes what was recorded, not what care should be, or what caused "

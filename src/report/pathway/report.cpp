@@ -8,6 +8,7 @@
 
 #include "report/output/attrition.hpp"
 #include "report/output/editions.hpp"
+#include "report/output/figure_file.hpp"
 #include "report/output/text.hpp"
 #include "report/pathway/doubts.hpp"
 #include "report/pathway/figures.hpp"
@@ -56,7 +57,8 @@ Files render(const Summary& summary, const Provenance& provenance) {
         files.merge(study_files(summary));
     }
     for (const auto& [name, table] : tables) files[table.file] = table.csv();
-    for (const auto& [name, svg] : figures) files[name + ".svg"] = svg;
+    for (const auto& [name, svg] : figures)
+        files[name + ".svg"] = figure_file(svg, summary.edition);
     tables.merge(study_tables(summary));
     files["report.html"] = pathway_page(summary, provenance, figures, tables);
     return files;
@@ -112,8 +114,9 @@ std::string describe(const Summary& summary) {
     }
     const auto small = std::ranges::count(summary.stages, false, &Stage::is_described);
     if (small > 0) {
-        text += fmt::format("Left out for having {} patients: {}\n",
-                            edition.is_exact ? "no" : edition.too_few, counted(small, "stage"));
+        text += fmt::format("Left out for having {} patients: {}{}\n",
+                            edition.is_exact ? "no" : edition.too_few, counted(small, "stage"),
+                            edition.is_exact ? "" : ", whose events are not counted above");
     }
     for (const std::string& doubt : doubts(summary)) text += doubt + "\n";
     const std::string privacy = edition.is_exact ? "" : "\n" + paragraph(edition.statement);

@@ -17,7 +17,9 @@ constexpr double kWidth = 3 * kKeyWidth;
 constexpr double kTop = 46;
 constexpr double kHeightOfAll = 300;
 constexpr double kBar = 14;
+constexpr double kLastColumn = 150;
 constexpr double kLabelHeight = 13;
+constexpr double kLabelSize = 11;
 constexpr std::string_view kGrey = "#9aa5b1";
 
 using Place = std::pair<std::size_t, Step>;
@@ -44,12 +46,14 @@ struct TopToBottom {
     }
 };
 
-std::string label_of(const Step& step, const Summary& summary, std::size_t letters) {
+/// A name stands whole or not at all: the start of "Chemotherapy+Radiation" is another stage's.
+std::string label_of(const Step& step, const Summary& summary, double room) {
     if (!is_stages(step)) return step.empty() ? "Others" : "No more";
-    if (step.size() > 1) return shorten("Stages " + numbers_of(step), letters);
-    const std::string& label = summary.stages[step[0]].label;
-    return label.empty() ? "Stage " + numbers_of(step)
-                         : shorten(numbers_of(step) + " " + label, letters + 2);
+    if (step.size() > 1) return shorten("Stages " + numbers_of(step), std::lround(room / 6));
+    const Stage& stage = summary.stages[step[0]];
+    return !stage.label.empty() && text_width(stage.full_name(), kLabelSize) <= room
+               ? stage.full_name()
+               : "Stage " + numbers_of(step);
 }
 
 }  // namespace
@@ -76,7 +80,8 @@ std::string sankey_svg(const Summary& summary, const Population& population) {
         bars[{step + 1, to}].in += scale * patients;
     }
 
-    const double pitch = std::min(260.0, (kWidth - 150) / std::max<std::size_t>(steps - 1, 1));
+    const double pitch =
+        std::min(260.0, (kWidth - kLastColumn) / std::max<std::size_t>(steps - 1, 1));
     std::vector<double> filled(steps + 1, kTop);
     for (auto& [place, bar] : bars) {
         // Counts that were each rounded can add up to more than their total.
@@ -100,8 +105,8 @@ std::string sankey_svg(const Summary& summary, const Population& population) {
         Bar& left = bars[{step, from}];
         Bar& right = bars[{step + 1, to}];
         const double height = scale * patients;
-        canvas.begin_part(fmt::format("{} → {}: {}", label_of(from, summary, 40),
-                                      label_of(to, summary, 40), with_commas(patients)));
+        canvas.begin_part(fmt::format("{} → {}: {}", label_of(from, summary, kKeyWidth),
+                                      label_of(to, summary, kKeyWidth), with_commas(patients)));
         canvas.area(fmt::format("M{0:.0f} {3:.1f}C{1:.0f} {3:.1f} {1:.0f} {4:.1f} {2:.0f} "
                                 "{4:.1f}V{6:.1f}C{1:.0f} {6:.1f} {1:.0f} {5:.1f} {0:.0f} {5:.1f}z",
                                 left.box.x + kBar, (left.box.x + kBar + right.box.x) / 2,
@@ -112,6 +117,8 @@ std::string sankey_svg(const Summary& summary, const Population& population) {
         left.out += height;
         right.in += height;
     }
+    const double room = std::min(pitch, kLastColumn) - kBar - 6 -
+                        text_width(": " + with_commas(population.patients), kLabelSize);
     std::set<int> seen;
     for (const auto& [place, bar] : bars) {
         const Step& stages = place.second;
@@ -123,10 +130,15 @@ std::string sankey_svg(const Summary& summary, const Population& population) {
                        "none");
             seen.insert(stages[at]);
         }
-        canvas.label(box.x + kBar + 4, box.y + box.height / 2,
-                     fmt::format("{}: {}", label_of(stages, summary, std::lround(pitch / 10)),
-                                 with_commas(bar.patients)),
-                     {.size = 11});
+        const std::string words =
+            fmt::format("{}: {}", label_of(stages, summary, room), with_commas(bar.patients));
+        const double middle = box.y + box.height / 2;
+        // Or a thin ribbon would strike the words through.
+        canvas.area(fmt::format("M{:.0f} {:.1f}h{:.0f}v{}H{:.0f}z", box.x + kBar + 2,
+                                middle - kLabelHeight / 2, text_width(words, kLabelSize) + 4,
+                                kLabelHeight, box.x + kBar + 2),
+                    "#ffffff", 0.7);
+        canvas.label(box.x + kBar + 4, middle, words, {.size = kLabelSize});
     }
     double y = draw_key(canvas, 0, std::ranges::max(filled) + 6, summary,
                         std::vector(seen.begin(), seen.end()), 3);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <string>
 #include <string_view>
 
@@ -13,6 +14,15 @@ inline constexpr double kMarkedBelow = 0.05;
 
 [[nodiscard]] inline bool is_marked(const publish::Comparison& row) {
     return row.q.value_or(1) <= kMarkedBelow;
+}
+
+/// What a first stay is called. A clinician would take "stay" for one in hospital, but it lasts
+/// until the next stage's first event, however long after its own last one that comes.
+[[nodiscard]] std::string_view heading_of_stay(const Summary& summary);
+
+/// From 10% up a decimal would be a third digit, which a shareable share does not have.
+[[nodiscard]] inline int decimals_of_percent(double share) {
+    return std::abs(share) < 0.0995 ? 1 : 0;
 }
 
 /// The time to reach each stage, and the time in it.

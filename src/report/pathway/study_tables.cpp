@@ -30,9 +30,10 @@ Cell figure_cell(const Figure& figure) {
                                                 : fmt::format("{:.3g}", *figure)};
 }
 
-/// With a decimal, as differences and risks can be small.
+/// Differences and risks can be small, and then get a decimal.
 Cell percent_cell(const Figure& share) {
-    return share ? Cell{fmt::format("{:.7g}", *share), fmt::format("{:.1f}%", 100 * *share)}
+    return share ? Cell{fmt::format("{:.7g}", *share),
+                        fmt::format("{:.{}f}%", 100 * *share, decimals_of_percent(*share))}
                  : Cell{};
 }
 
@@ -74,18 +75,20 @@ public:
 
     [[nodiscard]] Table times() const {
         Table table{"times.csv", with_times({{"stage", "Stage", text},
-                                             {"measure", "Time", text},
+                                             {"measure", "Measure", text},
                                              {"censored", "Cut off"}})};
         const std::vector<int> listed = listed_stages(summary_);
         for (const publish::StageTimes& row : study_.times) {
             if (!std::ranges::binary_search(listed, row.stage)) continue;
             const Cell stage = stage_cell(summary_, row.stage);
             table.rows.push_back(
-                {with_times({stage, {"to_reach", "To reach it"}, {}}, row.to_reach), name(row)});
-            table.rows.push_back(
-                {with_times({stage, {"in_stage", "First stay"}, count_cell(row.censored)},
-                            row.in_stage),
+                {with_times({stage, {"to_reach", "Time to reach it"}, {}}, row.to_reach),
                  name(row)});
+            table.rows.push_back({with_times({stage,
+                                              {"in_stage", std::string(heading_of_stay(summary_))},
+                                              count_cell(row.censored)},
+                                             row.in_stage),
+                                  name(row)});
         }
         return table;
     }

@@ -104,6 +104,9 @@ std::string sunburst_svg(const Summary& summary, const Population& population) {
                     "their second, and so on. "
                     "A black rim marks those who enter no further stage. White stands for rarer "
                     "ways on, and thin bands for stages entered at one time." +
+                        std::string(summary.stages.size() > kSwatchCount
+                                        ? " Colours repeat, so go by the numbers."
+                                        : "") +
                         note_on_names(summary));
     return canvas.svg(width, end, "How paths begin: " + title_of(population));
 }

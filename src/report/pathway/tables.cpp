@@ -232,8 +232,10 @@ Table levels_table(const Summary& summary) {
         for (const int stage : listed) {
             if (!level.groups.empty()) groups[level.groups[stage]].push_back(stage);
         }
+        std::set<Step> ordered;
+        for (const auto& [number, members] : groups) ordered.insert(members);
         Cell joined;
-        for (const auto& [number, members] : groups) {
+        for (const Step& members : ordered) {
             joined.value += (joined.value.empty() ? "" : "; ") + numbers_of(members);
             joined.markup += R"(<span class="together">)";
             for (const int stage : members) joined.markup += badge(stage);
@@ -271,13 +273,14 @@ Table quality_table(const Summary& summary) {
     const auto add_events = [&](const std::string& name, const Count& events) {
         if (!events)
             return add(name, {"", fmt::format("of {} patients, or none", summary.edition.too_few)});
+        if (!scope_of_events(summary).empty()) return add(name, count_cell(events));
         // Both are sums of rounded counts, and the part can come out the larger.
         const std::size_t part = std::min(*events, summary.events);
         add(name, count_cell(part),
             share_cell(1.0 * part / std::max<std::size_t>(summary.events, 1)));
     };
     add("Patients", count_cell(summary.patients));
-    add("Events", count_cell(summary.events));
+    add(fmt::format("Events{}", scope_of_events(summary)), count_cell(summary.events));
     add(summary.edition.is_exact ? "Different codes" : "Different codes, less the rare ones",
         count_cell(quality.codes));
     add_events("Events at the same time as another of the patient’s", quality.tied_events);

@@ -31,6 +31,9 @@ using Tables = std::map<std::string, Table>;
 /// The value is the stage's number, or "start" or "end".
 [[nodiscard]] Cell stage_cell(const Summary& summary, int stage);
 
+/// Empty where its name is made of codes and too long to repeat at every step.
+[[nodiscard]] std::string name_in_path(const Stage& stage);
+
 /// The value is the stages' numbers, as in "1 > 2+3".
 [[nodiscard]] Cell path_cell(const Summary& summary, const Path& path);
 

@@ -85,6 +85,11 @@ std::vector<int> listed_stages(const Summary& summary) {
     return stages;
 }
 
+std::string_view scope_of_events(const Summary& summary) {
+    const auto is_withheld = [](const Stage& stage) { return !stage.patients; };
+    return std::ranges::any_of(summary.stages, is_withheld) ? " in the stages that are shown" : "";
+}
+
 std::vector<const Population*> listed_populations(const Summary& summary) {
     std::vector<const Population*> listed;
     listed.reserve(summary.populations.size());

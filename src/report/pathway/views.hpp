@@ -15,6 +15,10 @@ inline constexpr std::size_t kMostGroups = 6;
 /// The described stages, ascending; the largest ones where there are very many.
 [[nodiscard]] std::vector<int> listed_stages(const Summary& summary);
 
+/// What must follow the summary's number of events for it to be true: it leaves out those of
+/// stages that are withheld. It is empty, or starts with a space.
+[[nodiscard]] std::string_view scope_of_events(const Summary& summary);
+
 /// Everyone, then the largest groups, in their own order.
 [[nodiscard]] std::vector<const Population*> listed_populations(const Summary& summary);
 
