@@ -39,9 +39,7 @@ bool is_name(std::string_view code) {
     return std::ranges::all_of(code.substr(1), is_lower) || std::ranges::all_of(code, is_upper);
 }
 
-}  // namespace
-
-std::string spelling_key(std::string_view code) {
+std::string without_case_or_spacing(std::string_view code) {
     const std::string folded = case_folded(undotted(code));
     std::string key;
     bool after_space = false;
@@ -57,6 +55,15 @@ std::string spelling_key(std::string_view code) {
         key += folded[at];
         after_space = false;
     }
+    return key;
+}
+
+}  // namespace
+
+std::string spelling_key(std::string_view code) {
+    std::string key = without_case_or_spacing(code);
+    // A full stop after a name. Read codes, which are padded with dots, are no longer than five.
+    if (key.size() > 5 && key.back() == '.' && is_lower(key[key.size() - 2])) key.pop_back();
     return key;
 }
 
@@ -76,7 +83,7 @@ bool begins_with(std::string_view code, std::string_view prefix) {
     const bool passes_dot = icd_dot(prefix) == std::string::npos && prefix.size() > icd_dot(code) &&
                             is_digit(code.front()) && icd_dot(code) == 2;
     if (!dots_agree(code, prefix) || passes_dot || !(is_icd || is_name(prefix))) return false;
-    return spelling_key(code).starts_with(spelling_key(prefix));
+    return without_case_or_spacing(code).starts_with(without_case_or_spacing(prefix));
 }
 
 std::string column_key(std::string_view name) {

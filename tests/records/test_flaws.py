@@ -152,8 +152,14 @@ def test_names_take_their_commonest_spelling(read, with_codes):
     assert field(read(with_codes(*codes), "spelling=exact"), 3) == codes
 
 
+@pytest.mark.parametrize("typed", ["Taxol.", "Ｔａｘｏｌ"])
+def test_a_full_stop_or_wide_letters_make_no_other_name(read, with_codes, typed):
+    assert field(read(with_codes("Taxol", "Taxol", typed)), 3) == ["Taxol"] * 3
+
+
 def test_codes_that_only_look_alike_stay_apart(read, with_codes):
     codes = ["78.40", "784.0", "1.5", "15", "dose 1 11", "dose 11 1", "NA", "None", "3E03317"]
+    codes += ["G30z.", "G30z"]
     assert field(read(with_codes(*codes)), 3) == codes
 
 

@@ -96,6 +96,22 @@ def test_a_patient_table_that_does_not_fit_is_refused(refusal, table, events, li
     assert words in refusal(events, f"patient_table={table(*lines, name='patients.csv')}")
 
 
+@pytest.mark.parametrize(
+    ("cells", "doubt"),
+    [
+        (["$12.50", "$7", "$1200"], "has a unit"),
+        (["55 years", "7 years", "61 years"], "has a unit"),
+        (["55", "7", ">89"], "has text among"),
+        (["T1", "3A", "Stage 2"], None),
+    ],
+)
+def test_numbers_that_are_only_text_are_pointed_out(pathsweep, table, cells, doubt):
+    events = table("patient,code", "0,A", "1,A", "2,A")
+    people = table("patient,fact", *[f"{n},{cell}" for n, cell in enumerate(cells)], name="p.csv")
+    report = pathsweep("inspect", events, "--patient-table", people).stdout
+    assert f'"fact" {doubt}' in report if doubt else "doubtful" not in report
+
+
 def test_a_column_of_the_events_can_describe_patients(read, refusal, events):
     assert read(events, "patient_columns=arm", "show=patients") == [
         "arm|7|x|",

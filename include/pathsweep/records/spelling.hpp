@@ -11,7 +11,8 @@
 // model's code up in a vocabulary must allow for the same differences.
 namespace pathsweep::records {
 
-/// Without letter case, spacing or the dot of an ICD code. Spellings of one code share it.
+/// Without letter case, spacing, a name's full stop or the dot of an ICD code. Spellings of one
+/// code share it.
 [[nodiscard]] std::string spelling_key(std::string_view code);
 
 /// Whether two spellings with one key are surely one code. Short codes can differ by their case, as

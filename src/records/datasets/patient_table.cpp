@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cmath>
 
 #include "pathsweep/records/spelling.hpp"
@@ -31,6 +32,38 @@ void spell_values_alike(CodedColumn& words, const std::vector<double>& values, T
     words.respell(changes);
 }
 
+/// As in $12, 40% or 55 years. A letter next to the digits, as in T2 or 3A, makes a code.
+bool is_number_with_unit(std::string_view word) {
+    const auto is_sign = [](std::string_view text) {
+        constexpr std::array<std::string_view, 5> kSigns{"$", "€", "£", "¥", "%"};
+        return std::ranges::count(kSigns, trimmed(text)) > 0;
+    };
+    const std::size_t first = word.find_first_of("0123456789");
+    if (first == std::string_view::npos) return false;
+    const std::size_t past = std::min(word.find_first_not_of("0123456789.,", first), word.size());
+    const std::string_view after = word.substr(past);
+    if (first > 0) return is_sign(word.substr(0, first)) && after.empty();
+    return is_sign(after) || (after.starts_with(' ') && !trimmed(after).contains(' '));
+}
+
+/// Such a column would otherwise drop out of a baseline table without a word.
+void doubt_units(Facts& facts, const Named<CodedColumn>& words) {
+    const CodedColumn& cells = words.column;
+    std::vector<bool> has_unit(cells.word_count());
+    for (std::int32_t code = 0; code < cells.word_count(); ++code) {
+        has_unit[code] = is_number_with_unit(cells.word(code));
+    }
+    if (2 * std::ranges::count(has_unit, true) <= cells.word_count()) return;
+    Marked rows;
+    for (std::size_t row = 0; row < facts.size(); ++row) {
+        if (cells.codes[row] != kMissingCode && has_unit[cells.codes[row]]) rows.add(row);
+    }
+    facts.doubt(
+        rows,
+        fmt::format("{} has a unit beside its numbers, so it is only text", shown(words.name)),
+        "to use it as numbers, write them without the unit");
+}
+
 /// A column that cannot be settled is still text, and may be one that nobody asks for.
 TimeScale settle_fact(Facts& facts, std::size_t column, const Options& options) {
     Named<ValueColumn>& cells = facts.numbers[column];
@@ -55,12 +88,10 @@ TimeScale settle_fact(Facts& facts, std::size_t column, const Options& options) 
         if (values[row] == kUnreadable) words.add(row);
         if (values[row] == kPlaceholder) values[row] = kMissing;
     }
-    if (10 * words.count <= filled) {
-        facts.doubt(
-            words,
-            fmt::format("{} has text among its values, so it is only text", shown(cells.name)),
-            "to use it as numbers or dates, correct these or name them with --missing");
-    }
+    facts.doubt(words,
+                fmt::format("{} has text among its values, so it is only text", shown(cells.name)),
+                "to use it as numbers or dates, correct these or name them with --missing");
+    if (scale == TimeScale::none) doubt_units(facts, facts.codes[column]);
     if (words.count > 0) scale = TimeScale::none;
     if (scale == TimeScale::none) std::ranges::fill(values, kMissing);
     return scale;
