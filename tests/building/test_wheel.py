@@ -85,4 +85,5 @@ def test_the_stub_types_each_option(environment):
     compile(text, stub, "exec")
     assert re.findall(r"^def (\w+)", text, re.M) == ["infer", "label", "automaton", "inspect"]
     assert "    min_cell: int | None = None,\n" in text
+    assert text.count("    names: Pairs | None = None,\n") == 2  # infer and label
     assert "    code: str | Iterable[str] | None = None,\n" in text

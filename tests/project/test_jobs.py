@@ -11,7 +11,7 @@ JOBS = sorted((Path(__file__).parents[2] / "jobs").glob("*.toml"))
 def test_plans_at_the_full_and_the_fast_budget(pathsweep, request, tmp_path, job):
     text = job.read_text()
     settings = []
-    if job.stem == "labelled":
+    if job.stem.startswith("labelled"):
         pathsweep("generate", "--out", tmp_path, "--set=data.patients=20")
         settings = [f"--set=data.path={tmp_path}"]
     elif "../data/" in text:

@@ -8,7 +8,13 @@ import subprocess
 import pytest
 from manual import ROOT, blocks
 
-pytestmark = pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+
+def has_rhdf5():
+    probe = ["Rscript", "-e", "find.package('rhdf5')"]
+    return shutil.which("Rscript") and subprocess.run(probe, capture_output=True).returncode == 0
+
+
+pytestmark = pytest.mark.skipif(not has_rhdf5(), reason="R with rhdf5 is not installed")
 
 CHECKS = """
 known <- treatments$Record.no != "" & treatments$Given > "1900-01-01"

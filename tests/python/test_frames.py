@@ -111,6 +111,53 @@ def test_an_option_takes_a_frame_in_place_of_a_file(treatments, root):
         )
 
 
+def test_pins_and_names_can_be_dicts(treatments, events_file, command, tmp_path):
+    (tmp_path / "pin.csv").write_text("code,stage\nPaclitaxel,Taxane\n")
+    (tmp_path / "names.csv").write_text("stage,name\n1,Early\n2,Early\nTaxane,Late\n")
+    files = [f"--{name}={tmp_path / name}.csv" for name in ("pin", "names")]
+    command("infer", events_file, *files, "--out", tmp_path / "out")
+    names = {1: "Early", 2: "Early", "Taxane": "Late"}
+    result = ps.infer(treatments, pin={"Paclitaxel": "Taxane"}, names=names)
+    pd.testing.assert_frame_equal(result.stages, ps.load(tmp_path / "out").stages)
+    assert {"Early", "Late"} <= set(result.stages["name"])
+    renamed = ps.label(result, treatments, names={"Early": "First"})
+    assert renamed.stages["name"][0] == "First"
+
+
+def test_examples_follow_the_frames_index(treatments, events_file, command, tmp_path):
+    early = treatments["code"].isin(["Mammogram", "Breast ultrasound", "Core biopsy"])
+    known = early.map({True: "work-up", False: "treatment"}).where(treatments["patient"] % 9 == 0)
+    rows = pd.DataFrame({"row": np.arange(len(known)) + 1, "stage": known.array})
+    rows.to_csv(tmp_path / "examples.csv", index=False)
+    command(
+        "infer", events_file, "--examples", tmp_path / "examples.csv", "--out", tmp_path / "out"
+    )
+    expected = ps.load(tmp_path / "out")
+    assert expected.stages["name"].tolist() == ["work-up", "treatment"]
+
+    # The frame is shuffled, so its index is not its rows' positions.
+    repeating = treatments.set_axis([0] * len(treatments))
+    for events, examples in (
+        (treatments, known.dropna().sort_index()),
+        (treatments, known.dropna().to_dict()),
+        (treatments, rows),
+        (repeating, known.set_axis(repeating.index)),
+        (pl.from_pandas(treatments), known.reset_index(drop=True)),
+    ):
+        found = ps.infer(events, examples=examples)
+        pd.testing.assert_frame_equal(found.table("labels"), expected.table("labels"))
+
+    for events, examples, message in (
+        (treatments, {-5: "work-up"}, "index has no -5"),
+        (repeating, {0: "work-up"}, "repeats itself"),
+        (events_file, {"first": "work-up"}, "not whole numbers"),
+        (treatments, known.tolist(), "a list cannot stand for a file"),
+        (treatments, pl.Series(["work-up"]), "a Series cannot stand for a file"),
+    ):
+        with pytest.raises(ps.InputError, match=message):
+            ps.infer(events, examples=examples)
+
+
 def test_bad_frames_are_refused_with_the_cause(treatments):
     with pytest.raises(ps.InputError, match="drug"):
         ps.infer(treatments, code="drug")

@@ -13,7 +13,7 @@ import pyarrow as pa
 from pathsweep import engine, frames
 from pathsweep.engine import Outcome, Progress
 from pathsweep.errors import InputError
-from pathsweep.options import Options
+from pathsweep.options import PAIR_COLUMNS, Options
 from pathsweep.result import MODEL_FILE, Inspection, Origin, Result, read_folder
 
 
@@ -26,6 +26,7 @@ class ArrowFrame(Protocol):
 FilePath: TypeAlias = str | os.PathLike[str]
 Events: TypeAlias = pd.DataFrame | ArrowFrame | FilePath | Iterable[FilePath]
 Source: TypeAlias = pd.DataFrame | ArrowFrame | FilePath | Result
+Pairs: TypeAlias = "Source | Mapping[Any, Any] | pd.Series[Any]"
 Values: TypeAlias = str | float | Iterable[str | float | None]
 
 # What messages and the report call a frame, where they would give a file's name.
@@ -35,6 +36,9 @@ SHARED_HELP = """\
 `events` is a pandas, Polars or Arrow frame, a path, or a list of paths. The options are the
 command's, with _ for -. One that can be repeated takes a list, and one that names a file also
 takes a frame. `progress` is True, False, or a function of a step's name and its share done.
+
+Where such a file has two columns, a dict or a pandas Series will do: names={1: "Diagnosis"}.
+The keys of `examples` are then those of the frame's index, as in `result.labels`.
 
 Raises InputError, with the command's message, for bad records or options. Ctrl-C stops it."""
 
@@ -126,9 +130,9 @@ def _run(
 ) -> Outcome:
     declared = Options(command, options.get("method"))
     files = {
-        keyword: _as_file(options[keyword], scratch / keyword)
+        keyword: _as_file(keyword, options[keyword], events, scratch)
         for keyword, flag in declared.flags.items()
-        if flag.value in ("FILE", "DIR") and keyword in options
+        if flag.value in ("FILE", "DIR") and options.get(keyword) is not None
     }
     words = declared.words({**options, **files})
     if frames.is_frame(events):
@@ -174,17 +178,58 @@ def _model_path(model: Result | FilePath | None, scratch: Path) -> str:
     return str(path / MODEL_FILE if path.is_dir() else path)
 
 
-def _as_file(value: Any, stem: Path) -> Any:
-    """A path for an option that was given a frame or a result."""
+def _as_file(keyword: str, value: Any, events: Any, scratch: Path) -> FilePath:
+    """A path for an option that names a file, whatever it was given."""
+    if isinstance(value, str | os.PathLike):
+        return os.path.expanduser(value)
     if isinstance(value, Result):
-        return value.report(stem).parent
-    if not frames.is_frame(value := _collected(value)):
-        return os.path.expanduser(value) if isinstance(value, str | os.PathLike) else value
+        return value.report(scratch / keyword).parent
+    if keyword in PAIR_COLUMNS and isinstance(value, Mapping | pd.Series):
+        value = _pairs_as_frame(keyword, pd.Series(value), events)
+    value = _collected(value)
+    # A single column can give an Arrow stream too.
+    if not frames.is_frame(value) or hasattr(type(value), "dtype"):
+        others = ", a dict, a pandas Series" if keyword in PAIR_COLUMNS else ""
+        raise InputError(
+            f"{keyword}: a {type(value).__name__} cannot stand for a file\n"
+            f"  give a path{others} or a data frame"
+        )
     import pyarrow.parquet
 
-    path = stem.with_suffix(".parquet")
+    path = scratch / f"{keyword}.parquet"
     pyarrow.parquet.write_table(pa.table(frames.as_arrow(value)), path)
     return path
+
+
+def _pairs_as_frame(keyword: str, pairs: "pd.Series[Any]", events: Any) -> pd.DataFrame:
+    key, value = PAIR_COLUMNS[keyword]
+    keys = _row_numbers(pairs.index, events) if key == "row" else pairs.index
+    return pd.DataFrame({key: keys, value: pairs.array}).dropna()
+
+
+def _row_numbers(keys: "pd.Index[Any]", events: Any) -> Any:
+    """The rows, from 1, that have these keys. Only a pandas frame has an index of its own."""
+    if not isinstance(events, pd.DataFrame):
+        if not pd.api.types.is_integer_dtype(keys):
+            raise InputError(
+                "examples: the keys are not whole numbers, and the events have no index\n"
+                "  key the stages by their rows' positions, from 0"
+            )
+        return keys + 1
+    if keys.equals(events.index):
+        return pd.RangeIndex(1, len(keys) + 1)
+    if not events.index.is_unique:
+        raise InputError(
+            "examples: the frame's index repeats itself, so a key names no single row\n"
+            "  give a whole column of the frame, or call reset_index() first"
+        )
+    positions = events.index.get_indexer(keys)
+    if (positions < 0).any():
+        raise InputError(
+            f"examples: the frame's index has no {keys[positions < 0].tolist()[0]!r}\n"
+            "  key the stages by the index of the events' frame"
+        )
+    return positions + 1
 
 
 def _origin(events: Any, options: Mapping[str, Any]) -> Origin:

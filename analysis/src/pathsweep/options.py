@@ -13,6 +13,14 @@ import numpy as np
 from pathsweep.engine import native
 from pathsweep.errors import InputError
 
+# The options whose file has two columns, so that a dict can stand for it.
+PAIR_COLUMNS = {
+    "mapping": ("code", "symbol"),
+    "pin": ("code", "stage"),
+    "examples": ("row", "stage"),
+    "names": ("stage", "name"),
+}
+
 
 class Key(NamedTuple):
     name: str
@@ -40,6 +48,8 @@ class Flag:
             return "Mapping[str, object] | None"
         if not self.value:
             return "bool | None"
+        if self.name in PAIR_COLUMNS:
+            return "Pairs | None"
         if self.value in ("FILE", "DIR"):
             return "Source | None" if self.name != "out" else "FilePath | None"
         one = {"N": "int", "K": "int", "DAYS": "float", "COL": "str", "NAME": "str"}
