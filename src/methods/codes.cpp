@@ -11,6 +11,14 @@ namespace {
 /// A row for each code of each regimen: the regimen's number, and the code's.
 constexpr const char* kRegimens = "regimens";
 
+/// A code that is missing, or that the fit never saw, counts as one further code.
+EventLog with_a_code_for_missing(EventLog events) {
+    CategoricalVariable& main = events.categorical.front();
+    std::ranges::replace(main.codes, kMissingCode, std::ssize(main.vocabulary));
+    main.vocabulary.emplace_back();
+    return events;
+}
+
 }  // namespace
 
 Traits CodesMethod::declare(options::Binder& method) {
@@ -28,6 +36,8 @@ Traits CodesMethod::declare(options::Binder& method) {
 }
 
 Fit CodesMethod::fit(const EventLog& events, const Context& context) const {
+    if (std::ranges::contains(events.categorical.front().codes, kMissingCode))
+        return fit(with_a_code_for_missing(events), context);
     if (events.ends.empty()) {
         return {.output = events.categorical.front().codes, .model = {{kRegimens, Matrix(1, 2)}}};
     }
@@ -45,12 +55,8 @@ Fit CodesMethod::fit(const EventLog& events, const Context& context) const {
 
 Fit CodesMethod::apply(const NamedMatrices& model, const EventLog& events,
                        const Context& context) const {
-    // Codes that the fit never saw count as one further code.
-    EventLog known = events;
-    CategoricalVariable& main = known.categorical.front();
-    std::ranges::replace(main.codes, kMissingCode, std::ssize(main.vocabulary));
-    main.vocabulary.emplace_back();
-    if (known.ends.empty()) return {.output = std::move(main.codes)};
+    EventLog known = with_a_code_for_missing(events);
+    if (known.ends.empty()) return {.output = std::move(known.categorical.front().codes)};
 
     const Matrix& rows = model.at(kRegimens);
     std::map<std::int32_t, std::vector<std::int32_t>> fitted;
