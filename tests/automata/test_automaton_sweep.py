@@ -33,7 +33,8 @@ def test_the_example_job_stores_size_coverage_and_acceptance(pathsweep, root, tm
     for row in range(8):
         assert tasks["states"][row] <= min(30 * tasks["groups"][row], tasks["learned_states"][row])
         assert 0.3 < tasks["acceptance"][row] <= tasks["learned_acceptance"][row] < 1
-    by_k = pathsweep("table", store, "--by", "method.k", "--format", "csv").stdout
+    pooled = ["--pool", "method.min_probability,method.groups"]
+    by_k = pathsweep("table", store, "--by", "method.k", *pooled, "--format", "csv").stdout
     low, high = csv.DictReader(io.StringIO(by_k))
     assert float(low["learned_states"]) < float(high["learned_states"])
     assert float(low["coverage"]) > float(high["coverage"])

@@ -1,11 +1,12 @@
 """build.sh on a bare machine, with stand-ins for micromamba, CMake and nvidia-smi."""
 
+import re
 import shutil
 import subprocess
 
 import pytest
 
-TOOLS = "awk bash cat chmod curl dirname env mkdir mv nproc realpath rm sed touch uname"
+TOOLS = "awk bash cat chmod curl dirname env mkdir mv nproc realpath rm sed tac touch uname"
 
 # Its environments hold the file that they were made from, and a cmake that writes only a cache.
 MICROMAMBA = r"""#!/usr/bin/env bash
@@ -54,7 +55,8 @@ class Machine:
         cuda = "PATHSWEEP_CUDA:BOOL=ON" in cache
         toolchain = self.folder / "deps" / ("toolchain-cuda" if cuda else "toolchain")
         assert f"{toolchain}/bin/g++" in cache
-        assert ("libtorch=2.10.*=cuda" in (toolchain / "wanted.yml").read_text()) == cuda
+        (libtorch,) = re.findall(r"- libtorch.*", (toolchain / "wanted.yml").read_text())
+        assert ("=cuda" in libtorch) == cuda
         return cuda
 
 

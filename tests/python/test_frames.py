@@ -145,7 +145,9 @@ def test_examples_follow_the_frames_index(treatments, events_file, command, tmp_
         (pl.from_pandas(treatments), known.reset_index(drop=True)),
     ):
         found = ps.infer(events, examples=examples)
-        pd.testing.assert_frame_equal(found.table("labels"), expected.table("labels"))
+        # A frame's integer ids stay integers, while a file's are text.
+        labels = found.table("labels").astype({"patient": str})
+        pd.testing.assert_frame_equal(labels, expected.table("labels"))
 
     for events, examples, message in (
         (treatments, {-5: "work-up"}, "index has no -5"),

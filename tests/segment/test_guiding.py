@@ -20,8 +20,8 @@ def write_csv(path, header, rows):
     return path
 
 
-def names_of_events(out):
-    names = {stage["stage"]: stage["name"] for stage in read_csv(out / "private/stages.csv")}
+def names_of_events(out, stages="private/stages.csv"):
+    names = {stage["stage"]: stage["name"] for stage in read_csv(out / stages)}
     return [names[row["stage"]] for row in read_csv(out / "private/labels.csv")]
 
 
@@ -64,7 +64,10 @@ def test_a_pin_names_a_whole_stage_or_keeps_a_small_one_in_sight(pathsweep, rows
 
     pin.unlink()
     pathsweep("label", tmp_path / "out/private/model.h5", events, "--out", tmp_path / "again")
-    assert names_of_events(tmp_path / "again") == names
+    # A model keeps the shareable names, which rounding can make differ from the exact ones.
+    shared = names_of_events(tmp_path / "out", "stages.csv")
+    assert names_of_events(tmp_path / "again", "stages.csv") == shared
+    assert {"Intensive care", "Tests"} < set(shared)
 
 
 @pytest.mark.parametrize("step", [1, 3])

@@ -25,6 +25,12 @@ std::vector<Trained> train_with_fault(std::span<const Trainee> bundle, const Opt
     if (fault == "memory-for" && std::ssize(bundle) > number)
         throw std::runtime_error("the GPU is out of memory");
 
+    if (fault == "error-after") {
+        std::vector<Trained> trained = real_engine().train(bundle, options, device, group);
+        if (group->rank() == number) throw std::runtime_error("an ordinary error");
+        return trained;
+    }
+
     std::vector<Trainee> trainees(bundle.begin(), bundle.end());
     if (fault == "member") {
         trainees[0].progress = [&](double done) {

@@ -60,6 +60,13 @@ def test_a_fault_ends_every_rank_and_loses_nothing(
     assert not list(broken.folder.glob("*.journal"))
 
 
+def test_an_error_on_one_rank_fails_the_groups_tasks_and_names_it(pathsweep, program, tmp_path):
+    sweep = Sweep(pathsweep, tmp_path, f"run.ranks_per_task=2\n{JOB}")
+    result = run_with_fault(program, sweep, "error-after 1", "run", ranks=2)
+    assert "0 done, 4 failed" in result.stderr, result.stderr
+    assert sweep.tasks()["reason"].str.startswith("rank 1: ").all()
+
+
 def test_the_supervisor_launches_again_but_not_for_ever(pathsweep, program, tmp_path):
     sweep = Sweep(pathsweep, tmp_path, f"run.models_per_pass=2\n{JOB}")
     result = run_with_fault(program, sweep, "member 0", "supervise", "--launcher=env")

@@ -1,7 +1,9 @@
 """Merged stores, and tables over several."""
 
 import io
+import re
 import shutil
+import subprocess
 
 import h5py
 import numpy as np
@@ -83,7 +85,7 @@ def test_a_killed_runs_journal_counts_and_a_live_store_is_refused(pathsweep, bui
     assert 2 * len(kept) == len(everything) and all(everything[key] == kept[key] for key in kept)
 
 
-def test_a_store_of_the_first_release_merges_with_a_new_one(pathsweep, root, tmp_path):
+def test_a_store_of_the_first_release_merges_with_a_new_one(pathsweep, build, root, tmp_path):
     old = shutil.copy(root / "tests/store/formats/version-1.h5", tmp_path)
     new = Sweep(pathsweep, tmp_path, (root / "tests/store/formats/sample.toml").read_text())
     new.run("graph.rule=thresholded", "seed=2")
@@ -92,11 +94,21 @@ def test_a_store_of_the_first_release_merges_with_a_new_one(pathsweep, root, tmp
     pathsweep("merge", old, new.store, "--out", merged)
     assert arrays(merged) == arrays(old) | arrays(new.store)
     assert merged.stat().st_mode & 0o777 == 0o600
-    hmm = listed(pathsweep, merged, "--where", "method=hmm")
-    parts = [
-        listed(pathsweep, store, "--where", "method=hmm")["ami"][0] for store in (old, new.store)
-    ]
-    assert list(hmm["tasks"]) == [4] and np.isclose(hmm["ami"][0], np.mean(parts))
-    task = listed(pathsweep, old, "--tasks", "--where", "method=hmm")["task"][0]
-    assert "bit for bit" in pathsweep("rerun", merged, task, "--out", tmp_path / "again").stderr
+    # defrag is the same method in both stores, while hmm has a new version, and so a row for each.
+    for method, counts in ("defrag", [4]), ("hmm", [2, 2]):
+        where = ["--where", f"method={method}"]
+        rows = listed(pathsweep, merged, *where)
+        parts = [listed(pathsweep, store, *where)["ami"][0] for store in (old, new.store)]
+        assert list(rows["tasks"]) == counts and np.isclose(rows["ami"].mean(), np.mean(parts))
+    for store, status, words in (new.store, 0, "bit for bit"), (old, 2, "its method's version"):
+        task = listed(pathsweep, store, "--tasks", "--where", "method=hmm")["task"][0]
+        assert (
+            words
+            in pathsweep("rerun", merged, task, "--out", tmp_path / task, status=status).stderr
+        )
+    task = listed(pathsweep, old, "--tasks", "--where", "method=defrag")["task"][0]
+    # Another compiler rounds in its own way, so the loss, and with it the status, may differ.
+    subprocess.run([build / "bin/pathsweep", "rerun", merged, task, "--out", tmp_path / "again"])
+    log = (tmp_path / "again/log.txt").read_text()
+    assert set(re.findall(r"(\w+) differs", log)) <= {"loss"}
     assert "lack these scores" in pathsweep("table", merged).stdout

@@ -27,6 +27,9 @@ def test_the_same_data_settings_and_seed_give_the_same_labels_and_edges(
     data, out = tmp_path / "data", tmp_path / "out"
     pathsweep("generate", "--out", data, "--set=data.patients=120", "--set=data.zipf=1.5")
     keys = ["seed=7", f"method.name={name}", *(f"method.{k}={v}" for k, v in METHODS[name].items())]
+    # The default, "auto", gives all of a sweep's methods the rule that infer gives segment.
+    if name != "segment":
+        keys.append("graph.rule=" + ("thresholded" if truth else "evidence"))
     path = data if truth else data / "events.csv"
     sweep = Sweep(pathsweep, tmp_path, f'data = {{source = "table", path = "{path}"}}')
     sweep.run(*keys, *([] if truth else ["run.held_out=0"]))

@@ -112,7 +112,7 @@ def test_groups_share_the_queue_and_match_single_ranks(pathsweep, tmp_path, sing
     assert "(0 ran now)" in sweep.run()
 
 
-def test_a_failure_on_one_rank_fails_the_groups_tasks_and_names_it(pathsweep, build, tmp_path):
+def test_a_rank_that_cannot_train_is_named_before_any_task_starts(pathsweep, build, tmp_path):
     # Rank 1 is on a node that lacks the library that trains.
     whole, broken = build / "bin" / "pathsweep", tmp_path / "bin" / "pathsweep"
     broken.parent.mkdir()
@@ -123,8 +123,8 @@ def test_a_failure_on_one_rank_fails_the_groups_tasks_and_names_it(pathsweep, bu
     arguments = ["run", sweep.job, "--out", sweep.store, "--device=cpu"]
     command = ["mpirun", "-n", "1", whole, *arguments, ":", "-n", "1", broken, *arguments]
     run = subprocess.run(command, capture_output=True, text=True, timeout=600)
-    assert "4 done, 4 failed" in run.stderr
-    assert sweep.tasks()["reason"][::2].str.startswith("rank 1: ").all()
+    assert run.returncode == 2 and "rank 1: defrag needs LibTorch" in run.stderr
+    assert "no task was started" in run.stderr
 
 
 def test_four_models_a_pass_match_four_single_trainings(pathsweep, tmp_path, single):
