@@ -1,2 +1,3 @@
 find_package(Eigen3 CONFIG REQUIRED)
-pathsweep_module(segment PUBLIC pathsweep::core PRIVATE pathsweep::baselines Eigen3::Eigen)
+pathsweep_module(segment PUBLIC pathsweep::core
+                 PRIVATE pathsweep::baselines Boost::headers Eigen3::Eigen)

@@ -25,25 +25,28 @@ constexpr std::size_t kRungsCompared = 3;
 /// stages share their codes.
 constexpr double kLeastEfficiency = 0.4;
 
-/// A higher rung has had more passes, which is no reason to prefer it.
-std::size_t polished_count(const Steps& steps, Ladder& ladder, double least_share) {
-    const std::size_t count = best_count(steps, ladder, least_share);
+/// Improves the rungs of a ladder that has been climbed, and returns the best count.
+std::size_t polished_count(const Steps& steps, const Climb& how, Ladder& ladder) {
+    descend(steps, how.threads, ladder);
+    const std::size_t count = best_count(steps, ladder, how.least_share);
+    // A higher rung has had more passes, which is no reason to prefer it.
     for (std::size_t rung = std::max<std::size_t>(count, 2) - 2; rung < count; ++rung)
         improve(steps, ladder[rung], kFinalPasses, kFinalTolerance);
-    return best_count(steps, ladder, least_share);
+    return best_count(steps, ladder, how.least_share);
 }
 
 /// The count after which gains fall off a cliff, or 0 where they only dwindle. Records that the
 /// model describes have one. Real records have sub-types and routines at every scale.
-std::size_t natural_count(const Steps& steps, const Ladder& ladder, std::size_t finest) {
+std::size_t natural_count(const Steps& steps, const Ladder& ladder, std::size_t finest,
+                          double cliff) {
     if (finest == 1 || finest == kMostStages) return finest;
     const auto mean_gain = [&](std::size_t from, std::size_t to) {
         return (ladder[to - 1].score - ladder[from - 1].score) / (to - from);
     };
     // Slight gains after a sheer drop describe only such things as when records end.
     for (std::size_t count = 2; count < finest; ++count) {
-        if (mean_gain(count - 1, count) > kCliff * kRungsCompared * mean_gain(count, finest))
-            return count;
+        const double after = mean_gain(count, std::min(count + kRungsCompared, finest));
+        if (mean_gain(count - 1, count) > cliff * kRungsCompared * after) return count;
     }
     const double least = least_gain(steps);
     for (auto count = finest; count > 1 && count + kRungsCompared >= finest; --count) {
@@ -51,7 +54,7 @@ std::size_t natural_count(const Steps& steps, const Ladder& ladder, std::size_t 
         if (top > ladder.size()) continue;
         const double after = std::max(mean_gain(count, top), least / 4);
         const double before = mean_gain(count - std::min(count - 1, kRungsCompared), count);
-        if (after < 2 * least && before > kCliff * after) return count;
+        if (after < 2 * least && before > cliff * after) return count;
     }
     return 0;
 }
@@ -60,6 +63,10 @@ std::size_t natural_count(const Steps& steps, const Ladder& ladder, std::size_t 
 double efficiency(const Steps& steps, const Candidate& fit, const Candidate& one_stage) {
     return (fit.score - one_stage.score) / (steps.size() * stage_entropy(fit.counts));
 }
+
+/// The prices on further stages guard against dependence that the model leaves out. So do weights
+/// below 1, and records need not pay twice. This factor therefore lowers one of the prices.
+double discount(const Steps& steps) { return std::sqrt(steps.weight() / steps.entries.size()); }
 
 void take(Ladder& ladder, std::size_t count, Choice& choice) {
     for (const Candidate& rung : ladder) choice.scores.push_back(rung.score);
@@ -100,31 +107,35 @@ Choice choose_stages(const EventLog& events, std::span<const std::size_t> patien
     choice.sample = search_sample(choice.corpus.steps, options, run);
     Climb how{.parts = options.parts, .threads = run.threads, .progress = progress(0, 0.6)};
     Ladder ladder = climb(choice.sample, how);
-    const std::size_t finest = polished_count(choice.sample, ladder, 0);
-    const std::size_t natural = natural_count(choice.sample, ladder, finest);
-    if (natural > 0 || !options.coarsen) {
-        take(ladder, options.coarsen ? natural : finest, choice);
-        return choice;
+    std::size_t finest = best_count(choice.sample, ladder, 0);
+    // Polishing is slow. It is left out where the top rung still gains, and there is not even half
+    // a cliff that it could sharpen.
+    if (!options.coarsen || finest < ladder.size() ||
+        natural_count(choice.sample, ladder, finest, kCliff / 2) > 0) {
+        finest = polished_count(choice.sample, how, ladder);
+        const std::size_t count =
+            options.coarsen ? natural_count(choice.sample, ladder, finest, kCliff) : finest;
+        if (count > 0) {
+            take(ladder, count, choice);
+            return choice;
+        }
     }
 
     const Breadth& breadth = options.breadth;
     how.penalties.on_return = breadth.return_penalty;
     how.progress = progress(0.6, 0.9);
+    how.least_share = breadth.least_share;
     if (auto by_run = read_by_run(events, patients, choice.corpus, breadth.observations)) {
         choice.corpus = *std::move(by_run);
         choice.sample = search_sample(choice.corpus.steps, options, run);
+        how.least_share *= discount(choice.sample);
     } else {
-        how.penalties.on_entropy =
-            breadth.entropy_share * efficiency(choice.sample, ladder[finest - 1], ladder[0]);
+        how.penalties.on_entropy = breadth.entropy_share * discount(choice.sample) *
+                                   efficiency(choice.sample, ladder[finest - 1], ladder[0]);
     }
     if (group_codes(events, options, choice)) return choice;
-    // The prices guard against dependence that the model leaves out. So do weights below 1, and
-    // records need not pay twice.
-    const double discount = std::sqrt(choice.sample.weight() / choice.sample.entries.size());
-    how.penalties.on_entropy *= discount;
-    how.least_share = breadth.least_share * discount;
     ladder = climb(choice.sample, how);
-    take(ladder, polished_count(choice.sample, ladder, how.least_share), choice);
+    take(ladder, polished_count(choice.sample, how, ladder), choice);
     return choice;
 }
 

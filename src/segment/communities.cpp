@@ -1,9 +1,9 @@
 #include "segment/communities.hpp"
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <cmath>
 #include <functional>
-#include <map>
 #include <numeric>
 #include <utility>
 
@@ -16,10 +16,22 @@ namespace {
 constexpr double kSmallestGroup = 0.005;
 constexpr int kStarts = 16;
 
-/// For each node, its links by neighbour. It is symmetric, and a node may link to itself.
-using Graph = std::vector<std::map<int, double>>;
+/// A node's neighbours in ascending order, each with its link's weight.
+using Links = std::vector<std::pair<int, double>>;
+/// It is symmetric, and a node may link to itself.
+using Graph = std::vector<Links>;
+/// A graph while its weights are being added up.
+using LinkSums = std::vector<boost::unordered_flat_map<int, double>>;
 
-double degree(const std::map<int, double>& links) {
+Graph to_graph(const LinkSums& sums) {
+    Graph graph;
+    graph.reserve(sums.size());
+    for (const auto& links : sums)
+        std::ranges::sort(graph.emplace_back(links.begin(), links.end()));
+    return graph;
+}
+
+double degree(const Links& links) {
     double sum = 0;
     for (const auto& [neighbour, weight] : links) sum += weight;
     return sum;
@@ -52,14 +64,14 @@ Graph link_codes(const Steps& steps) {
         const std::span<const Entry> all = steps[step];
         return all.first(std::ranges::lower_bound(all, tokens, {}, &Entry::token) - all.begin());
     };
-    Graph graph(tokens);
+    LinkSums sums(tokens);
     const auto link = [&](std::span<const Entry> from, std::span<const Entry> to, double strength) {
         // A panel of n codes has n times the links of one code, and not n squared.
         const double weight = strength / std::sqrt(double(from.size() * to.size()));
         for (const Entry& first : from) {
             for (const Entry& second : to) {
-                graph[first.token][second.token] += weight;
-                graph[second.token][first.token] += weight;
+                sums[first.token][second.token] += weight;
+                sums[second.token][first.token] += weight;
             }
         }
     };
@@ -71,7 +83,7 @@ Graph link_codes(const Steps& steps) {
             if (step > first) link(codes_of(step - 1), codes_of(step), close[step]);
         }
     }
-    return graph;
+    return to_graph(sums);
 }
 
 /// Moves one node at a time to the neighbouring group that gains most, until none gains.
@@ -106,20 +118,21 @@ void move_nodes(const Graph& graph, double resolution, Labels& groups, Random& r
 
 /// The graph of the groups. It keeps the number of nodes, so some have no links.
 Graph contract(const Graph& graph, const Labels& groups) {
-    Graph coarse(graph.size());
+    LinkSums coarse(graph.size());
     for (std::size_t node = 0; node < graph.size(); ++node) {
         for (const auto& [other, weight] : graph[node])
             coarse[groups[node]][groups[other]] += weight;
     }
-    return coarse;
+    return to_graph(coarse);
 }
 
 double modularity(const Graph& contracted, double resolution) {
     double within = 0;
     double squares = 0;
     double total = 0;
-    for (int group = 0; const auto& links : contracted) {
-        if (const auto own = links.find(group++); own != links.end()) within += own->second;
+    for (int group = 0; const Links& links : contracted) {
+        const auto own = std::ranges::find(links, group++, &Links::value_type::first);
+        if (own != links.end()) within += own->second;
         squares += degree(links) * degree(links);
         total += degree(links);
     }

@@ -40,12 +40,15 @@ bool adds_plain_stages(const Ladder& ladder) {
            top.counts.reached.sum() > kBriefStay * top.counts.reached.row(0).sum();
 }
 
-void go_up(const Steps& steps, const Climb& how, Ladder& ladder) {
+}  // namespace
+
+Ladder climb(const Steps& steps, const Climb& how) {
+    Ladder ladder{fit_slices(steps, 1, how)};
     Splitter splitter(steps, how.threads);
     while (ladder.size() < kMostStages) {
         const std::size_t fruitless = ladder.size() - best_count(steps, ladder, how.least_share);
-        if (fruitless > kFruitlessRungs) return;
-        if (ladder.size() >= kUsualTop && fruitless == 0 && !adds_plain_stages(ladder)) return;
+        if (fruitless > kFruitlessRungs) break;
+        if (ladder.size() >= kUsualTop && fruitless == 0 && !adds_plain_stages(ladder)) break;
         // A remembered gain may have grown since the stage's neighbours were split.
         if (fruitless == 1) splitter.forget();
         Candidate next = splitter.next(ladder.back()).fit;
@@ -59,22 +62,14 @@ void go_up(const Steps& steps, const Climb& how, Ladder& ladder) {
         ladder.push_back(std::move(next));
         if (how.progress) how.progress(std::min(1.0, double(ladder.size()) / kUsualTop));
     }
+    return ladder;
 }
 
-void go_down(const Steps& steps, int threads, Ladder& ladder) {
+void descend(const Steps& steps, int threads, Ladder& ladder) {
     for (std::size_t rung = ladder.size() - 1; rung > 1; --rung) {
         Candidate merged = best_merge(steps, ladder[rung], threads).fit;
         if (merged.score > ladder[rung - 1].score) ladder[rung - 1] = std::move(merged);
     }
-}
-
-}  // namespace
-
-Ladder climb(const Steps& steps, const Climb& how) {
-    Ladder ladder{fit_slices(steps, 1, how)};
-    go_up(steps, how, ladder);
-    go_down(steps, how.threads, ladder);
-    return ladder;
 }
 
 std::size_t best_count(const Steps& steps, const Ladder& ladder, double least_share) {

@@ -18,8 +18,11 @@ struct Climb {
     std::function<void(double)> progress;  ///< told the rough share that is done; may be empty
 };
 
-/// Goes up by splits until further stages gain little, and then down by merges.
+/// Goes up by splits until further stages gain little.
 [[nodiscard]] Ladder climb(const Steps& steps, const Climb& how);
+
+/// Goes down again by merges, and keeps the better fit at each count.
+void descend(const Steps& steps, int threads, Ladder& ladder);
 
 /// The count with the best score, less a price for each stage: least_gain(), or `least_share` of
 /// all that the stages gain if that is more.
