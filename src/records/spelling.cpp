@@ -62,8 +62,8 @@ std::string without_case_or_spacing(std::string_view code) {
 
 std::string spelling_key(std::string_view code) {
     std::string key = without_case_or_spacing(code);
-    // A full stop after a name. Read codes, which are padded with dots, are no longer than five.
-    if (key.size() > 5 && key.back() == '.' && is_lower(key[key.size() - 2])) key.pop_back();
+    // One full stop at the end. Read codes are padded with several.
+    if (key.ends_with('.') && !key.ends_with("..")) key.pop_back();
     return key;
 }
 

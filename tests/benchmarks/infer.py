@@ -14,8 +14,9 @@ import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import cohort
 from measuring import BUILD, PATHSWEEP, run_once
+
+import cohort
 
 STAGES = 6
 

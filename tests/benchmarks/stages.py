@@ -1,4 +1,4 @@
-"""Scores `segment` on a folder of labelled files (patient,time,code,stage), as docs/segment.md does.
+"""Scores `segment` on a folder of labelled files (patient,time,code,stage), for docs/segment.md.
 
 ./build.sh exec python tests/benchmarks/stages.py constants FOLDER
 ./build.sh exec python tests/benchmarks/stages.py examples FOLDER

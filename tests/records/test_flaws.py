@@ -159,7 +159,7 @@ def test_a_full_stop_or_wide_letters_make_no_other_name(read, with_codes, typed)
 
 def test_codes_that_only_look_alike_stay_apart(read, with_codes):
     codes = ["78.40", "784.0", "1.5", "15", "dose 1 11", "dose 11 1", "NA", "None", "3E03317"]
-    codes += ["XaIW.", "XaIW"]
+    codes += ["G30..", "G30"]
     assert field(read(with_codes(*codes)), 3) == codes
 
 

@@ -11,7 +11,7 @@
 // model's code up in a vocabulary must allow for the same differences.
 namespace pathsweep::records {
 
-/// Without letter case, spacing, a name's full stop or the dot of an ICD code. Spellings of one
+/// Without letter case, spacing, a closing full stop or the dot of an ICD code. Spellings of one
 /// code share it.
 [[nodiscard]] std::string spelling_key(std::string_view code);
 
