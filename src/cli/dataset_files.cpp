@@ -1,6 +1,5 @@
 #include "cli/dataset_files.hpp"
 
-#include <cmath>
 #include <utility>
 
 #include "pathsweep/core/csv_writer.hpp"
@@ -41,13 +40,7 @@ std::string events_csv(const EventLog& events, const std::vector<std::int64_t>& 
         } else {
             csv.cell(events.times[event]);
         }
-        for (const CategoricalVariable& variable : events.categorical) {
-            const std::int32_t code = variable.codes[event];
-            csv.cell(code == kMissingCode ? std::string_view() : variable.vocabulary[code]);
-        }
-        for (const NumericVariable& variable : events.numeric) {
-            std::isnan(variable.values[event]) ? csv.cell("") : csv.cell(variable.values[event]);
-        }
+        add_variables(csv, events, event);
         if (!input_rows.empty()) csv.cell(input_rows[event]);
         csv.end_row();
     }

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include <cmath>
+
+#include "pathsweep/core/event_log.hpp"
+
 namespace pathsweep {
 namespace {
 
@@ -45,6 +49,16 @@ void CsvWriter::end_row() {
 void CsvWriter::start_cell() {
     if (row_started_) text_ += ',';
     row_started_ = true;
+}
+
+void add_variables(CsvWriter& csv, const EventLog& events, std::size_t event) {
+    for (const CategoricalVariable& variable : events.categorical) {
+        const std::int32_t code = variable.codes[event];
+        csv.cell(code == kMissingCode ? std::string_view() : variable.vocabulary[code]);
+    }
+    for (const NumericVariable& variable : events.numeric) {
+        std::isnan(variable.values[event]) ? csv.cell("") : csv.cell(variable.values[event]);
+    }
 }
 
 }  // namespace pathsweep

@@ -60,13 +60,7 @@ std::string events_csv(const EventLog& events) {
         csv.cell(event + 1);
         csv.cell(patient);
         csv.cell(events.times[event]);
-        for (const CategoricalVariable& variable : events.categorical) {
-            const std::int32_t code = variable.codes[event];
-            csv.cell(code == kMissingCode ? std::string_view() : variable.vocabulary[code]);
-        }
-        for (const NumericVariable& variable : events.numeric) {
-            std::isnan(variable.values[event]) ? csv.cell("") : csv.cell(variable.values[event]);
-        }
+        add_variables(csv, events, event);
         csv.end_row();
     }
     return csv.text();

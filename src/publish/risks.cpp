@@ -57,7 +57,8 @@ LifeTable coarsen(const LifeTable& exact, const std::vector<double>& listed, con
         do {
             outcomes.add(row->outcomes);
             competing.add(row->competing);
-        } while (++row != exact.end() && row->time <= shown.time);
+            ++row;
+        } while (row != exact.end() && row->time <= shown.time);
         shown.outcomes = outcomes.release(rule);
         shown.competing = competing.release(rule);
         // Events that were held back have left the risk set already, and must count in it once.
@@ -85,7 +86,7 @@ std::vector<double> round_times(double first, double last) {
         if (factor * power >= least) step = factor;
     }
     step *= power * unit;
-    for (double count = std::floor(first / step) + 1; count * step <= last; ++count) {
+    for (auto count = std::llround(std::floor(first / step)) + 1; count * step <= last; ++count) {
         times.push_back(count * step);
     }
     return times;

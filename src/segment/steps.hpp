@@ -46,7 +46,7 @@ struct Step {
     float gap = 0;  ///< the time since the visit before; 0 at a patient's first
     std::uint32_t visits = 1;
     std::uint8_t gap_class = 0;
-    std::int8_t known_stage = kUnknownStage;
+    std::int16_t known_stage = kUnknownStage;
     bool repeats = false;  ///< it has the same tokens as the step before
 };
 

@@ -167,7 +167,9 @@ def test_short_codes_that_differ_in_a_space_alone_are_one(read, with_codes):
     assert field(read(with_codes("CPT 11", "CPT11", "CPT 11")), 3) == ["CPT 11"] * 3
 
 
-@pytest.mark.parametrize("pair", [("CT", "ct"), ("XaIWq", "XaIwQ"), ("784.0", "7840")])
+@pytest.mark.parametrize(
+    "pair", [("CT", "ct"), ("XaIWq", "XaIwQ"), ("784.0", "7840"), ("C7.", "C7")]
+)
 def test_short_codes_are_asked_about(pathsweep, read, refusal, with_codes, pair):
     assert "--spelling loose" in refusal(with_codes(*pair))
     assert field(read(with_codes(*pair), "spelling=loose"), 3) == [pair[0]] * 2

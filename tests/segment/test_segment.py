@@ -105,3 +105,12 @@ def test_sepsis_runs_from_registration_to_release(pathsweep, shared_data, tmp_pa
     edges = {(int(edge["from"]), int(edge["to"])) for edge in read_csv(tmp_path / "edges.csv")}
     assert places[-2] != places[-1]
     assert {step for step in itertools.pairwise(places) if step[0] != step[1]} <= edges
+
+
+def test_bpic_2011_has_firm_stages_of_cancer_care(pathsweep, shared_data, tmp_path):
+    pathsweep("infer", shared_data / "bpic2011/Hospital_log.xes.gz", "--out", tmp_path)
+    names = [stage["name"] for stage in read_csv(tmp_path / "private/stages.csv")]
+    # The histology of a large resection, brachytherapy, and a follow-up consultation.
+    signs = ["grote resectie", "brachytherapie", "vervolgconsult"]
+    assert len({next(name for name in names if sign in name) for sign in signs}) == 3
+    assert min(float(check["ami"]) for check in read_csv(tmp_path / "private/checks.csv")) >= 0.8

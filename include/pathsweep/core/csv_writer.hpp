@@ -45,4 +45,9 @@ private:
     bool row_started_ = false;
 };
 
+struct EventLog;
+
+/// Adds a cell for each of the event's codes, and then for each of its numbers.
+void add_variables(CsvWriter& csv, const EventLog& events, std::size_t event);
+
 }  // namespace pathsweep

@@ -127,7 +127,7 @@ Say decoding(nb::handle destination) {
 }
 
 void raise_as(const char* name, const std::exception& error) {
-    const std::string_view message = error.what();
+    const std::string message = error.what();
     const nb::object text =
         nb::steal(PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "replace"));
     PyErr_SetObject(nb::module_::import_("pathsweep.errors").attr(name).ptr(), text.ptr());

@@ -19,7 +19,7 @@ struct Extract {
 using DatasetReader = Extract (*)(const std::filesystem::path&, const Options&, const Control&);
 
 [[nodiscard]] bool is_omop(const std::filesystem::path& folder);
-[[nodiscard]] Extract read_omop(const std::filesystem::path& folder, const Options& options,
+[[nodiscard]] Extract read_omop(const std::filesystem::path& path, const Options& options,
                                 const Control& control);
 
 [[nodiscard]] bool is_meds(const std::filesystem::path& folder);

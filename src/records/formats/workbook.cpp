@@ -23,12 +23,15 @@ public:
     using XmlReader::Attributes;
     using Take = std::function<void(std::string_view parent, std::string_view name, Attributes)>;
 
-    Elements(const Workbook& book, const std::string& part, Take take)
-        : XmlReader(book.path), take_(std::move(take)) {
-        if (book.archive.has(part)) book.archive.read(part, *this);
+    static void read(const Workbook& book, const std::string& part, Take take) {
+        Elements reader(book.path, std::move(take));
+        if (book.archive.has(part)) book.archive.read(part, reader);
     }
 
 private:
+    Elements(const std::filesystem::path& path, Take take)
+        : XmlReader(path), take_(std::move(take)) {}
+
     void open(std::string_view name, Attributes attributes) override {
         names_.resize(depth());
         take_(names_.back(), name, attributes);
@@ -115,13 +118,13 @@ Workbook::Workbook(const std::filesystem::path& file) : path(file), archive(file
     using Attributes = Elements::Attributes;
     require_excel(*this);
     std::map<std::string, std::string, std::less<>> parts;
-    Elements(*this, "xl/_rels/workbook.xml.rels", [&](auto, auto, Attributes attributes) {
+    Elements::read(*this, "xl/_rels/workbook.xml.rels", [&](auto, auto, Attributes attributes) {
         const std::string target(attributes["Target"]);
         const std::string part = target.starts_with('/') ? target.substr(1) : "xl/" + target;
         if (attributes["Type"].ends_with("/worksheet")) parts.emplace(attributes["Id"], part);
         if (attributes["Type"].ends_with("/sharedStrings")) parts.emplace("/strings", part);
     });
-    Elements(*this, "xl/workbook.xml", [&](auto parent, auto name, Attributes attributes) {
+    Elements::read(*this, "xl/workbook.xml", [&](auto parent, auto name, Attributes attributes) {
         if (name == "workbookPr" && parent == "workbook") {
             counts_from_1904 = attributes["date1904"] == "1" || attributes["date1904"] == "true";
         }
@@ -137,7 +140,7 @@ Workbook::Workbook(const std::filesystem::path& file) : path(file), archive(file
                           .is_hidden = attributes["state"].ends_with("idden")});
     });
     std::map<double, CellStyle> formats;
-    Elements(*this, "xl/styles.xml", [&](auto parent, auto, Attributes attributes) {
+    Elements::read(*this, "xl/styles.xml", [&](auto parent, auto, Attributes attributes) {
         const double id = read_plain_number(attributes["numFmtId"]);
         if (parent == "numFmts") formats[id] = style_of_format(attributes["formatCode"]);
         if (parent == "cellXfs") {
@@ -154,6 +157,7 @@ Workbook::Workbook(const std::filesystem::path& file) : path(file), archive(file
 std::unique_ptr<Source> open_workbook(const std::filesystem::path& path, const Wanted& wanted) {
     const Workbook book(path);
     std::vector<std::string> all;
+    all.reserve(book.sheets.size());
     for (const Sheet& sheet : book.sheets) all.push_back(sheet.name);
 
     // The sheet with the most wanted columns is read. Events that go on in a second sheet must not
@@ -167,7 +171,8 @@ std::unique_ptr<Source> open_workbook(const std::filesystem::path& path, const W
             continue;
         }
         std::string csv = book.as_csv(sheet);
-        if ((bytes += csv.size()) > kMaxUnpackedBytes) {
+        bytes += csv.size();
+        if (bytes > kMaxUnpackedBytes) {
             throw InputError(path.string(), "the sheets hold more than the limit of 1024 MiB",
                              "name one with --sheet (data.sheet)");
         }

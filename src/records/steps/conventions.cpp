@@ -158,11 +158,11 @@ void count_from(const Epoch& epoch, ValueColumn& times) {
 }  // namespace
 
 const Epoch* find_epoch(std::string_view format) {
-    static const std::array<Epoch, 3> kEpochs{{{"excel", midnight(1899, 12, 30), kSecondsPerDay},
-                                               {"sas", midnight(1960, 1, 1), kSecondsPerDay},
-                                               {"unix", 0, 1}}};
-    const auto* epoch = std::ranges::find(kEpochs, format, &Epoch::name);
-    return epoch == kEpochs.end() ? nullptr : epoch;
+    static const std::array<Epoch, 3> epochs{{{"excel", midnight(1899, 12, 30), kSecondsPerDay},
+                                              {"sas", midnight(1960, 1, 1), kSecondsPerDay},
+                                              {"unix", 0, 1}}};
+    const auto* epoch = std::ranges::find(epochs, format, &Epoch::name);
+    return epoch == epochs.end() ? nullptr : epoch;
 }
 
 ValueColumn time_column(const Options& options, bool surely_times) {

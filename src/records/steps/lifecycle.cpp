@@ -13,7 +13,7 @@ namespace {
 
 std::optional<Transition> transition_of(std::string_view cell) {
     using enum Transition;
-    static const std::vector<std::pair<Transition, std::vector<std::string_view>>> kWords = {
+    static const std::vector<std::pair<Transition, std::vector<std::string_view>>> spellings = {
         // A prescription that is in progress or was stopped is a whole event, in that state.
         {whole, {"", "unknown", "active", "inprogress", "onhold", "stopped"}},
         {start, {"start", "started", "begin"}},
@@ -27,7 +27,7 @@ std::optional<Transition> transition_of(std::string_view cell) {
     std::string word = lowered(cell);
     std::erase_if(word,
                   [](char letter) { return letter == ' ' || letter == '_' || letter == '-'; });
-    for (const auto& [transition, words] : kWords) {
+    for (const auto& [transition, words] : spellings) {
         if (std::ranges::find(words, word) != words.end()) return transition;
     }
     return std::nullopt;

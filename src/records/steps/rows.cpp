@@ -38,7 +38,7 @@ struct Joiner {
     }
 
     template <class Column>
-    void operator()(std::vector<Named<Column>>& ours, std::vector<Named<Column>> theirs) const {
+    void operator()(std::vector<Named<Column>>& ours, std::vector<Named<Column>>&& theirs) const {
         for (const auto& [name, column] : theirs) {
             auto same = std::ranges::find_if(ours, [&](const Named<Column>& other) {
                 return plain_name(other.name) == plain_name(name) &&
@@ -48,6 +48,7 @@ struct Joiner {
             pad(same->column, before);
             extend(same->column, column);
         }
+        theirs.clear();  // so that memory holds only one kind of column twice at a time
         for (auto& [name, column] : ours) pad(column, after);
     }
 

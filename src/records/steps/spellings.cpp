@@ -28,7 +28,10 @@ std::vector<std::vector<std::int32_t>> find_groups(const CodedColumn& cells) {
 enum class Kinship { same, unsure, distinct };
 
 Kinship kinship_of(std::string_view one, std::string_view other) {
-    if (one.find('.') == other.find('.')) {
+    const auto inner_dot = [](std::string_view code) {
+        return code.substr(0, code.size() - 1).find('.');
+    };
+    if (inner_dot(one) == inner_dot(other)) {
         return surely_same(one, other) ? Kinship::same : Kinship::unsure;
     }
     if (!surely_same(one, other)) return Kinship::distinct;

@@ -36,12 +36,14 @@ void ValueColumn::append_text(std::string_view cell) {
     forms.push_back(!readings.readable() ? Form::number
                     : readings.has_clock ? Form::moment
                                          : Form::date);
-    if (readings.readable()) {
+    const bool is_date = readings.readable();
+    if (!is_date && takes_ != Takes::pattern_only) readings = read_number(cell);
+    if (is_date) {
         ++date_count;
         zoned_dates += readings.has_zone ? 1 : 0;
         has_short_years |= readings.has_short_year;
         dates_.add(row, cell, readings);
-    } else if (takes_ != Takes::pattern_only && (readings = read_number(cell)).readable()) {
+    } else if (readings.readable()) {
         ++number_count;
         numbers_.add(row, cell, readings);
     } else if (marks_missing(cell)) {

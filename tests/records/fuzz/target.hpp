@@ -5,7 +5,7 @@
 #include <string_view>
 
 /// Each target defines this.
-void fuzz(std::string_view input);
+void fuzz(std::string_view);
 
 inline void require(bool holds) {
     if (!holds) std::abort();
