@@ -19,6 +19,10 @@ constexpr double kFinalTolerance = 3e-5;
 /// Gains fall by a factor of 12 or more at the true count of generated records, and by 4 at most
 /// in real ones.
 constexpr double kCliff = 6;
+/// Polishing the rungs could make a cliff of such a fall.
+constexpr double kHintOfCliff = 4;
+/// A single gain is noisier than the mean of several, and so must stand out this much more.
+constexpr double kSheer = 2;
 /// On each side of a cliff, since single gains are noisy.
 constexpr std::size_t kRungsCompared = 3;
 /// Communities reach 0.6 or more where codes name the steps of a procedure, and 0.25 or less where
@@ -46,7 +50,7 @@ std::size_t natural_count(const Steps& steps, const Ladder& ladder, std::size_t 
     // Slight gains after a sheer drop describe only such things as when records end.
     for (std::size_t count = 2; count < finest; ++count) {
         const double after = mean_gain(count, std::min(count + kRungsCompared, finest));
-        if (mean_gain(count - 1, count) > cliff * kRungsCompared * after) return count;
+        if (mean_gain(count - 1, count) > kSheer * cliff * after) return count;
     }
     const double least = least_gain(steps);
     for (auto count = finest; count > 1 && count + kRungsCompared >= finest; --count) {
@@ -108,10 +112,9 @@ Choice choose_stages(const EventLog& events, std::span<const std::size_t> patien
     Climb how{.parts = options.parts, .threads = run.threads, .progress = progress(0, 0.6)};
     Ladder ladder = climb(choice.sample, how);
     std::size_t finest = best_count(choice.sample, ladder, 0);
-    // Polishing is slow. It is left out where the top rung still gains, and there is not even half
-    // a cliff that it could sharpen.
+    // Polishing is slow. It is left out where the top rung still gains, and no cliff is in sight.
     if (!options.coarsen || finest < ladder.size() ||
-        natural_count(choice.sample, ladder, finest, kCliff / 2) > 0) {
+        natural_count(choice.sample, ladder, finest, kHintOfCliff) > 0) {
         finest = polished_count(choice.sample, how, ladder);
         const std::size_t count =
             options.coarsen ? natural_count(choice.sample, ladder, finest, kCliff) : finest;

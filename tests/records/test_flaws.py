@@ -168,7 +168,7 @@ def test_short_codes_that_differ_in_a_space_alone_are_one(read, with_codes):
 
 
 @pytest.mark.parametrize(
-    "pair", [("CT", "ct"), ("XaIWq", "XaIwQ"), ("784.0", "7840"), ("C7.", "C7")]
+    "pair", [("CT", "ct"), ("XaIWq", "XaIwQ"), ("784.0", "7840"), ("C7", "C7.")]
 )
 def test_short_codes_are_asked_about(pathsweep, read, refusal, with_codes, pair):
     assert "--spelling loose" in refusal(with_codes(*pair))
