@@ -175,32 +175,51 @@ void mark_edges(const EdgeEvidence& evidence, const inference::Result& result, c
 }
 
 std::vector<Crossing> count_crossings(const EventLog& events, const Labels& stages) {
-    using Key = std::array<int, 4>;  // from, to, whether it is after the move, code
-    boost::unordered_flat_map<Ends, PatientCounter> movers;
-    boost::unordered_flat_map<Key, PatientCounter> having;
+    struct Tally {
+        PatientCounter movers;
+        /// The movers who have each code in the visit before their first such move, and after it.
+        std::array<boost::unordered_flat_map<std::int32_t, std::uint32_t>, 2> having;
+    };
+    using StageAndCode = std::pair<int, std::int32_t>;
     const std::vector<std::int32_t>& codes = events.categorical.front().codes;
     if (has_one_code_a_stage(codes, stages)) return {};
-    EventRange visit;
+    boost::unordered_flat_map<Ends, Tally> tallies;
+    std::array<EventRange, 2> visits;  // the one before, and this one
+    std::array<std::vector<StageAndCode>, 2> contents;
+    const auto add_codes = [&](Tally& tally, std::size_t side, int stage) {
+        std::vector<StageAndCode>& own = contents[side];
+        if (own.empty()) {  // most visits are at no first move, and are never sorted
+            for (std::size_t event = visits[side].begin; event < visits[side].end; ++event)
+                own.emplace_back(stages[event], codes[event]);
+            std::ranges::sort(own);
+            own.erase(std::ranges::unique(own).begin(), own.end());
+        }
+        for (const StageAndCode& one :
+             std::ranges::equal_range(own, stage, {}, &StageAndCode::first))
+            ++tally.having[side][one.second];
+    };
     std::size_t record = 0;
     graph::for_each_moment(events, stages, [&](const graph::Moment& moment) {
-        const EventRange last =
-            std::exchange(visit, *events.visits({visit.end, events.record(record).end}));
+        visits = {visits[1], *events.visits({visits[1].end, events.record(record).end})};
+        contents[0].swap(contents[1]);
+        contents[1].clear();
         record += moment.last ? 1 : 0;
         for (const graph::StageShare& here : moment.stages) {
             for (const graph::StageShare& before : moment.previous) {
                 if (before.stage == here.stage) continue;
-                if (!movers[{before.stage, here.stage}].add(moment.patient)) continue;
-                for (std::size_t event = last.begin; event < visit.end; ++event) {
-                    const bool is_after = event >= visit.begin;
-                    if (stages[event] != (is_after ? here.stage : before.stage)) continue;
-                    having[{before.stage, here.stage, is_after, codes[event]}].add(moment.patient);
-                }
+                Tally& tally = tallies[{before.stage, here.stage}];
+                if (!tally.movers.add(moment.patient)) continue;
+                add_codes(tally, 0, before.stage);
+                add_codes(tally, 1, here.stage);
             }
         }
     });
     std::vector<Crossing> crossings;
-    for (const auto& [key, patients] : having) {
-        crossings.push_back({key[0], key[1], key[2] != 0, key[3], patients.count});
+    for (const auto& [ends, tally] : tallies) {
+        for (const bool is_after : {false, true}) {
+            for (const auto& [code, patients] : tally.having[is_after ? 1 : 0])
+                crossings.push_back({ends.first, ends.second, is_after, code, patients});
+        }
     }
     return crossings;
 }

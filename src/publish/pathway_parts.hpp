@@ -108,14 +108,15 @@ void show_crossings(std::vector<Crossing> crossings, const records::Records& rec
 /// The first steps of some patients' paths, as a prefix tree.
 struct RouteTree {
     struct Node {
-        std::size_t parent = 0;
-        std::size_t depth = 0;
-        Step step;
-        std::size_t patients = 0;
-        std::size_t endings = 0;
+        std::uint32_t parent = 0;
+        std::uint32_t depth = 0;
+        std::uint32_t step = 0;  ///< an index into `steps`
+        std::uint32_t patients = 0;
+        std::uint32_t endings = 0;
         double median_time = 0;  ///< until this step; at the root, until the record's end
         double median_time_of_endings = 0;
     };
+    std::vector<Step> steps;  ///< each one once, and first the root's, which is empty
     std::vector<Node> nodes;  ///< the root first
 };
 

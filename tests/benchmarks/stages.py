@@ -72,8 +72,10 @@ def examples(files, work, draws=5):
             options = ["--examples", work / "examples.csv", "--set", "checks=0"]
             pathsweep("infer", file, *options, "--out", work / "out")
             found = pd.read_csv(work / "out/private/labels.csv", index_col="row").stage
+            # Rows that the reader rejects, such as those without a code, have no stage.
+            scored = found.index.intersection(events.index[~known])
             column[f"draw {draw}" if draw else "first"] = adjusted_mutual_info_score(
-                events.stage[~known], found[events.index[~known]]
+                events.stage[scored], found[scored]
             )
     table = pd.DataFrame(scores)
     table.loc["mean of draws"] = table.drop("first").mean()
