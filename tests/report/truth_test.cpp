@@ -169,6 +169,18 @@ TEST(Figure, PutsWhatComesSoonerHigher) {
     EXPECT_LT(height_of(svg, "drug"), height_of(svg, "ward"));
 }
 
+TEST(Figure, PutsFollowUpLastThoughMostPatientsBeginThere) {
+    enum : int { kWorkUp, kSurgery, kFollowUp };
+    Cohort cohort;
+    cohort.add(60, {{kWorkUp, "scan"}, {kSurgery, "surgery"}, {kFollowUp, "visit"}});
+    cohort.add(15, {{kFollowUp, "visit"}, {kWorkUp, "scan"}, {kSurgery, "surgery"}});
+    cohort.add(100, {{kFollowUp, "visit"}}).add(5, {{kSurgery, "surgery"}});
+    cohort.add(20, {{kWorkUp, "scan"}, {kSurgery, "surgery"}});
+    const std::string svg = cohort.shareable().at("pathway.svg");
+    EXPECT_LT(height_of(svg, "scan"), height_of(svg, "surgery"));
+    EXPECT_LT(height_of(svg, "surgery"), height_of(svg, "visit"));
+}
+
 TEST(Figure, SaysInItsOwnFileThatCountsAreRounded) {
     Cohort cohort;
     cohort.add(12, {{0, "a"}, {1, "b"}});

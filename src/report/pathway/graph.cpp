@@ -77,11 +77,16 @@ std::vector<double> times_to_reach(const Summary& summary, std::size_t level) {
     return times;
 }
 
-/// The moves that must point up the page, as each would close a cycle. A reader takes the higher
-/// box for the earlier, so moves to a stage that is reached no sooner go first, then the commoner.
+/// The moves that must point up the page: each would close a cycle of weightier ones.
 std::set<std::string> find_returns(std::vector<Move> moves, const std::vector<double>& times) {
-    std::ranges::stable_partition(moves, [&](const Move& move) {
-        return move.from == kStart || move.to == kEnd || times[move.from] <= times[move.to];
+    // A reader takes the higher box for the earlier, so a move to a stage that is reached no sooner
+    // weighs more. Time alone must not decide: follow-up is reached at once where many patients
+    // have nothing else.
+    constexpr std::size_t kWeightOfOnward = 3;
+    std::ranges::stable_sort(moves, std::greater(), [&](const Move& move) {
+        const bool is_onward =
+            move.from == kStart || move.to == kEnd || times[move.from] <= times[move.to];
+        return move.patients * (is_onward ? kWeightOfOnward : 1);
     });
     std::map<int, std::set<int>> below;
     std::set<std::string> returns;
