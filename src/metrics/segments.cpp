@@ -1,6 +1,7 @@
 // The scores of temporal action segmentation (Lea et al. 2017), after matching the stages.
 
 #include <algorithm>
+#include <cstdint>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -46,21 +47,56 @@ std::size_t count_hits(const std::vector<Segment>& truth, const std::vector<Segm
     return hits;
 }
 
-/// `costs` is room for one row of the table.
-std::size_t levenshtein(const std::vector<Segment>& first, const std::vector<Segment>& second,
-                        std::vector<std::size_t>& costs) {
-    costs.resize(second.size() + 1);
-    std::iota(costs.begin(), costs.end(), 0);
-    for (const Segment& segment : first) {
-        std::size_t diagonal = costs[0]++;
-        for (std::size_t at = 0; at < second.size(); ++at) {
-            const std::size_t replaced = diagonal + (segment.stage == second[at].stage ? 0 : 1);
-            diagonal = costs[at + 1];
-            costs[at + 1] = std::min({replaced, diagonal + 1, costs[at] + 1});
+/// Myers's bit-vector algorithm (1999), since one long record can have 100,000 segments. It fills
+/// the usual table 64 rows at a time, and keeps only the differences of neighbouring cells.
+class Levenshtein {
+public:
+    explicit Levenshtein(int true_stages) : rows_of_stage_(true_stages) {}
+
+    std::size_t operator()(std::span<const Segment> real, std::span<const Segment> found) {
+        across_.assign(found.size(), 1);
+        for (std::size_t top = 0; top < real.size(); top += kRows) {
+            const auto band = real.subspan(top, std::min(kRows, real.size() - top));
+            for (std::size_t row = 0; row < band.size(); ++row)
+                rows_of_stage_[band[row].stage] |= Rows{1} << row;
+            fill_band(band.size() - 1, found);
+            for (const Segment& segment : band) rows_of_stage_[segment.stage] = 0;
+        }
+        return std::accumulate(across_.begin(), across_.end(), std::ssize(real));
+    }
+
+private:
+    using Rows = std::uint64_t;
+    static constexpr std::size_t kRows = 64;
+
+    void fill_band(std::size_t last_row, std::span<const Segment> found) {
+        // The rows in which a cell is one more, or one less, than the cell above it.
+        Rows more_than_above = ~Rows{0};
+        Rows less_than_above = 0;
+        for (std::size_t column = 0; column < found.size(); ++column) {
+            const int stage = found[column].stage;
+            const bool is_true_stage = stage >= 0 && stage < std::ssize(rows_of_stage_);
+            const Rows equal = is_true_stage ? rows_of_stage_[stage] : 0;
+            const Rows top_is_more = across_[column] > 0 ? 1 : 0;
+            const Rows top_is_less = across_[column] < 0 ? 1 : 0;
+            const Rows seeds = equal | top_is_less;
+            const Rows same_as_diagonal =
+                (((seeds & more_than_above) + more_than_above) ^ more_than_above) | seeds |
+                less_than_above;
+            Rows more_than_left = less_than_above | ~(same_as_diagonal | more_than_above);
+            Rows less_than_left = more_than_above & same_as_diagonal;
+            across_[column] = static_cast<int>((more_than_left >> last_row) & 1) -
+                              static_cast<int>((less_than_left >> last_row) & 1);
+            more_than_left = (more_than_left << 1) | top_is_more;
+            less_than_left = (less_than_left << 1) | top_is_less;
+            more_than_above = less_than_left | ~(same_as_diagonal | more_than_left);
+            less_than_above = more_than_left & same_as_diagonal;
         }
     }
-    return costs.back();
-}
+
+    std::vector<Rows> rows_of_stage_;  ///< in the present band
+    std::vector<int> across_;  ///< each cell of the last row filled, less the one to its left
+};
 
 double share_right(const Labels& truth, const Labels& stages, const std::vector<int>& partners) {
     double right = 0;
@@ -84,14 +120,14 @@ MatchedScores matched_scores(const Labels& truth, const Labels& stages,
     double edit = 0;
     std::vector<Segment> real;
     std::vector<Segment> found;
-    std::vector<std::size_t> costs;
+    Levenshtein levenshtein(stage_count(truth));
     for (std::size_t record = 0; record + 1 < offsets.size(); ++record) {
         find_segments(truth, offsets[record], offsets[record + 1], real);
         find_segments(stages, offsets[record], offsets[record + 1], found);
         for (Segment& segment : found) segment.stage = partners[segment.stage];
         hits += count_hits(real, found);
         segments += real.size() + found.size();
-        edit += 1 - 1.0 * levenshtein(real, found, costs) / std::max(real.size(), found.size());
+        edit += 1 - 1.0 * levenshtein(real, found) / std::max(real.size(), found.size());
     }
     return {.accuracy = share_right(truth, stages, partners),
             .segment_f1 = 2 * hits / segments,

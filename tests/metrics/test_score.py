@@ -3,7 +3,6 @@
 import csv
 import json
 from collections import Counter
-from functools import cache
 from itertools import groupby
 
 import networkx as nx
@@ -88,16 +87,19 @@ def segments(stages):
     return [(stage, {event for event, _ in run}) for stage, run in runs]
 
 
-@cache
 def levenshtein(first, second):
-    if not first or not second:
-        return len(first) + len(second)
-    replaced = levenshtein(first[1:], second[1:]) + (first[0] != second[0])
-    return min(replaced, levenshtein(first[1:], second) + 1, levenshtein(first, second[1:]) + 1)
+    row = list(range(len(second) + 1))
+    for one in first:
+        above, row = row, [row[0] + 1]
+        for at, other in enumerate(second):
+            row.append(min(above[at] + (one != other), above[at + 1] + 1, row[at] + 1))
+    return row[-1]
 
 
+# With few records, each has more segments than the bits of one word.
+@pytest.mark.parametrize("records", [60, 3, 1])
 @pytest.mark.parametrize("seed", range(8))
-def test_matched_scores_match_plain_versions(pathsweep, tmp_path, seed):
+def test_matched_scores_match_plain_versions(pathsweep, tmp_path, seed, records):
     random = np.random.default_rng(seed)
     truth = np.repeat(random.integers(4, size=300), random.integers(1, 7, size=300))
     count = 3 + seed % 4
@@ -105,7 +107,7 @@ def test_matched_scores_match_plain_versions(pathsweep, tmp_path, seed):
     found = np.where(
         random.random(len(truth)) < 0.85, shifted, random.integers(count, size=len(truth))
     )
-    patients = np.sort(random.integers(60, size=len(truth)))
+    patients = np.sort(random.integers(records, size=len(truth)))
     rows, columns = linear_sum_assignment(-contingency_matrix(truth, found))
     match = dict(zip(columns, rows, strict=True))
     renamed = np.array([match.get(stage, 10 + stage) for stage in found])

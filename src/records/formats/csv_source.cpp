@@ -50,15 +50,15 @@ public:
         }
         const std::string_view above = std::string_view(text_).substr(0, layout.header_start);
         line_ += count_line_breaks(above);
+        if (!trimmed(above).empty()) {
+            notes.push_back(
+                fmt::format("The header is on line {}; the lines above it were skipped.", line_));
+        }
         if (layout.names.size() > kMaxColumns) refuse_columns();
         if (layout.data_start == text_.size() && last_break + 1 != text_.size() &&
             stream_.append_to(text_)) {
             throw InputError(place_of(path, line_), "the header is longer than the limit of 1 MiB",
                              "check that this is a table, and that its quotes are closed");
-        }
-        if (!trimmed(above).empty()) {
-            notes.push_back(
-                fmt::format("The header is on line {}; the lines above it were skipped.", line_));
         }
         if (layout.further_headers > 0) {
             notes.push_back(fmt::format("{} under the names {} skipped as part of the header.",
