@@ -65,3 +65,7 @@ def write_records(folder, events):
         write_events(folder / name, events)
     write_events(folder / "new-events.csv", [event for event in events if event[0] % 2])
     write_mimic(folder, events)
+    marked = [
+        (*event, "early" if event[1] < FIRST_DAY + timedelta(3) else "late") for event in events
+    ]
+    write_table(folder / "data" / "labelled" / "ward.csv", "patient,time,code,stage", marked)
