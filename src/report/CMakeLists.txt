@@ -34,4 +34,9 @@ foreach(library gvc cgraph gvplugin_core gvplugin_dot_layout)
 endforeach()
 file(STRINGS ${GRAPHVIZ_INCLUDE}/graphviz_version.h graphviz_version REGEX "define PACKAGE_VERSION")
 string(REGEX MATCH "[0-9][0-9.]*" graphviz_version "${graphviz_version}")
+# Debian 12's 2.43 leaves the pathway's arrows without their curves.
+if(graphviz_version VERSION_LESS 14)
+    message(FATAL_ERROR "Reports need Graphviz 14 or later, not ${graphviz_version} in "
+                        "${GRAPHVIZ_INCLUDE}. ./build.sh installs one.")
+endif()
 pathsweep_record_version(Graphviz ${graphviz_version})

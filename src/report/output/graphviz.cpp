@@ -20,10 +20,6 @@ extern "C" gvplugin_library_t gvplugin_dot_layout_LTX_library;
 namespace pathsweep::report {
 namespace {
 
-/// Only for decltype: gvRenderData's length is a size_t in Graphviz 14, and an unsigned in 2.42.
-template <class Length>
-Length length_type(int (*render)(GVC_t*, Agraph_t*, const char*, char**, Length*));
-
 /// Calls use(context, graph) while the graph is laid out.
 template <class Use>
 auto with_layout(const std::string& dot, const Use& use) {
@@ -60,7 +56,7 @@ std::string escape_label(std::string_view text) {
 std::string draw_graph(const std::string& dot) {
     return with_layout(dot, [](GVC_t* context, Agraph_t* graph) {
         char* data = nullptr;
-        decltype(length_type(&gvRenderData)) size = 0;
+        std::size_t size = 0;
         const int status = gvRenderData(context, graph, "svg", &data, &size);
         const std::unique_ptr<char, void (*)(char*)> rendered(data, &gvFreeRenderData);
         if (status != 0) throw std::runtime_error("Graphviz could not draw a figure");
