@@ -1,7 +1,6 @@
 #include "pathsweep/core/csv_writer.hpp"
 
 #include <algorithm>
-
 #include <cmath>
 
 #include "pathsweep/core/event_log.hpp"

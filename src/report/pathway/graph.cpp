@@ -6,7 +6,6 @@
 #include <cmath>
 #include <functional>
 #include <limits>
-#include <map>
 #include <ranges>
 #include <set>
 #include <utility>
@@ -15,6 +14,7 @@
 #include "report/output/graphviz.hpp"
 #include "report/pathway/doubts.hpp"
 #include "report/pathway/figures.hpp"
+#include "report/pathway/returns.hpp"
 
 namespace pathsweep::report {
 namespace {
@@ -63,47 +63,6 @@ std::vector<Move> all_of(const std::vector<std::vector<Move>>& arrows) {
     }
     std::ranges::stable_sort(moves, std::greater(), &Move::patients);
     return moves;
-}
-
-/// The median time to reach the earliest of each stage's members.
-std::vector<double> times_to_reach(const Summary& summary, std::size_t level) {
-    const Labels& joining = summary.joinings[level];
-    std::vector<double> times(stage_count(joining), std::numeric_limits<double>::infinity());
-    for (const publish::StageTimes& row : summary.study.times) {
-        if (row.group != 0 || !row.to_reach.median) continue;
-        double& time = times[joining[row.stage]];
-        time = std::min(time, row.to_reach.median->time);
-    }
-    return times;
-}
-
-/// The moves that must point up the page: each would close a cycle of weightier ones.
-std::set<std::string> find_returns(std::vector<Move> moves, const std::vector<double>& times) {
-    // A reader takes the higher box for the earlier, so a move to a stage that is reached no sooner
-    // weighs more. Time alone must not decide: follow-up is reached at once where many patients
-    // have nothing else.
-    constexpr std::size_t kWeightOfOnward = 3;
-    std::ranges::stable_sort(moves, std::greater(), [&](const Move& move) {
-        const bool is_onward =
-            move.from == kStart || move.to == kEnd || times[move.from] <= times[move.to];
-        return move.patients * (is_onward ? kWeightOfOnward : 1);
-    });
-    std::map<int, std::set<int>> below;
-    std::set<std::string> returns;
-    for (const Move& move : moves) {
-        if (below[move.to].contains(move.from)) {
-            returns.insert(edge_id(move));
-            continue;
-        }
-        std::set<int> gained = below[move.to];
-        gained.insert(move.to);
-        below.try_emplace(move.from);
-        for (auto& [stage, lower] : below) {
-            if (stage == move.from || lower.contains(move.from))
-                lower.insert(gained.begin(), gained.end());
-        }
-    }
-    return returns;
 }
 
 /// With room for a heading, and wide enough for the notes.
@@ -173,9 +132,9 @@ public:
                                 size.x / 72, size.y / 72, label);
         }
         const std::vector<Move> moves = all_of(arrows);
-        const std::set<std::string> returns =
-            find_returns(moves, times_to_reach(summary_, detail_.level));
-        for (const Move& move : moves) text += statements_of(move, returns.contains(edge_id(move)));
+        const Returns returns = find_returns(moves, summary_, detail_.level);
+        for (const Move& move : moves)
+            text += statements_of(move, returns.contains({move.from, move.to}));
         return text + "}\n";
     }
 
