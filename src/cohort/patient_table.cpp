@@ -8,14 +8,13 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <charconv>
-#include <chrono>
 #include <cmath>
 #include <ranges>
-#include <sstream>
 
 #include "pathsweep/core/error.hpp"
 #include "pathsweep/options/binder.hpp"
 #include "pathsweep/records/spelling.hpp"
+#include "records/cells/values.hpp"
 
 namespace pathsweep::cohort {
 namespace {
@@ -32,10 +31,8 @@ std::size_t place_of_comparison(std::string_view text) {
 
 std::optional<double> read_value(const std::string& text, bool is_date) {
     if (is_date) {
-        std::chrono::sys_days day;
-        std::istringstream stream(text);
-        if (!(stream >> std::chrono::parse("%F", day)) || stream.peek() != EOF) return std::nullopt;
-        return day.time_since_epoch().count() * kSecondsPerDay;
+        const records::Readings day = records::read_date(text, "%Y-%m-%d");
+        return day.readable() ? std::optional(day.first) : std::nullopt;
     }
     double number = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
