@@ -176,6 +176,15 @@ def test_the_opening_has_the_cohort_and_its_routes(case):
     assert routes
 
 
+def test_the_shareable_opening_claims_no_more_digits_than_it_has(case):
+    events, out = case
+    page = (out.parent / "report.html").read_text()
+    said = re.search(r"patients</b>, with about (\S+) events", page)[1].replace(",", "")
+    assert len(said.rstrip("0")) <= 2
+    assert int(said) == pytest.approx(len(events), rel=0.1)
+    assert ", dated " not in page
+
+
 def test_the_sunburst_and_the_sankey_count_first_stages(case):
     events, out = case
     paths = [["+".join(map(str, step)) for step in path["steps"]] for path in paths_of(events)]

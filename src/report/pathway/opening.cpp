@@ -20,9 +20,13 @@ constexpr std::size_t kMostRules = 4;
 std::string who(const Summary& summary) {
     std::string text =
         fmt::format("These are the records of <b>{}</b>, with {}",
-                    counted(*summary.patients, "patient"), counted(summary.events, "event"));
+                    counted(*summary.patients, "patient"), counted_events(summary, summary.events));
     text += scope_of_events(summary);
-    if (!summary.quality.years.empty()) text += ", dated " + escape_markup(summary.quality.years);
+    // The privacy rule leaves out the first and last years, where they hold only a few records.
+    if (!summary.quality.years.empty()) {
+        text += (summary.edition.is_exact ? ", dated " : ", mostly dated ") +
+                escape_markup(summary.quality.years);
+    }
     text += ".";
     const std::vector<publish::AttritionRow>& rows = summary.attrition.rows;
     if (rows.size() > 1 && rows.front().patients) {

@@ -104,7 +104,8 @@ public:
                 R"(<section id="stage-{}"><h3>{}{}</h3><p class="caption">In the whole cohort: {} with {}.{}{}</p>{}{}</section>)"
                 "\n",
                 part, badge(number), escape_markup(stage.full_name()),
-                counted(*stage.patients, "patient"), counted(stage.events.value_or(0), "event"),
+                counted(*stage.patients, "patient"),
+                counted_events(summary_, stage.events.value_or(0)),
                 stage.firmness ? " Firmness " + percent(*stage.firmness) + "." : "",
                 escape_markup(describe_times(summary_, number)), table("codes", part),
                 table("values", part));

@@ -99,9 +99,9 @@ std::string describe(const Summary& summary) {
     std::vector<Move> edges = summary.moves;
     std::erase_if(edges, [](const Move& move) { return !move.weight; });
     std::string text =
-        fmt::format("{} of {}, in {} with {}\n\n", counted(summary.events, "event"),
-                    counted(*summary.patients, "patient"), counted(summary.stages.size(), "stage"),
-                    counted(edges.size(), "edge"));
+        fmt::format("{} with {}: {} and {}\n\n", counted(*summary.patients, "patient"),
+                    counted_events(summary, summary.events),
+                    counted(summary.stages.size(), "stage"), counted(edges.size(), "edge"));
     const std::vector<int> listed = listed_stages(summary);
     text += listed.empty()
                 ? "No stage has enough patients to be shown. --stages asks for fewer stages, and "

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <map>
 #include <utility>
 
 #include "pathsweep/core/text.hpp"
+#include "pathsweep/publish/rule.hpp"
 
 namespace pathsweep::report {
 namespace {
@@ -83,6 +85,11 @@ std::vector<int> listed_stages(const Summary& summary) {
     stages.resize(std::min(stages.size(), kMostStages));
     std::ranges::sort(stages);
     return stages;
+}
+
+std::string counted_events(const Summary& summary, std::size_t events) {
+    if (summary.edition.is_exact) return counted(events, "event");
+    return "about " + counted(std::llround(publish::Rule().figure(events)), "event");
 }
 
 std::string_view scope_of_events(const Summary& summary) {
