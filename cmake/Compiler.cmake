@@ -17,6 +17,12 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# A target's sources are compiled as one, which takes a third of the time: they share their headers
+# and templates. So no two files of a module may give the same name to private things.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set(CMAKE_UNITY_BUILD ON)
+endif()
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_BUILD_RPATH "$ORIGIN/../lib") # the engine and the MPI link are loaded by name
@@ -27,6 +33,7 @@ elseif(NOT CMAKE_BUILD_TYPE) # the enclosing project keeps its own flags
 endif()
 
 set(options -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+            -Wno-subobject-linkage # it takes a source within a joint compilation for a header
             -fno-math-errno -fno-semantic-interposition)
 
 # Not "native": a cluster's login node is often newer than its compute nodes.

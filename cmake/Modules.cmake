@@ -1,10 +1,11 @@
 # One module is include/pathsweep/NAME, src/NAME and tests/NAME.
 
-function(add_subdirectories parent)
+function(add_subdirectories parent binary_parent)
     file(GLOB lists CONFIGURE_DEPENDS ${parent}/*/CMakeLists.txt)
     foreach(list IN LISTS lists)
         cmake_path(GET list PARENT_PATH directory)
-        add_subdirectory(${directory})
+        cmake_path(GET directory FILENAME name)
+        add_subdirectory(${directory} ${binary_parent}/${name})
     endforeach()
 endfunction()
 

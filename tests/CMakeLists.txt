@@ -26,7 +26,7 @@ if(PATHSWEEP_SYNTHETIC_ONLY)
     return()
 endif()
 
-add_subdirectories(${CMAKE_CURRENT_SOURCE_DIR})
+add_subdirectories(${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
 foreach(script IN LISTS scripts)

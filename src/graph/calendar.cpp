@@ -8,13 +8,13 @@
 namespace pathsweep::graph {
 namespace {
 
-constexpr std::size_t kMostEvents = 100'000;
+constexpr std::size_t kMostSightings = 100'000;
 /// The least share of events on each side of the day.
 constexpr double kSmallestSide = 0.1;
 /// A code keeps to one side if no more than this share of its events stray.
 constexpr double kStrays = 0.02;
 /// A rarer code could keep to one side by chance.
-constexpr std::size_t kFewestEvents = 5;
+constexpr std::size_t kFewestSightings = 5;
 
 /// The calendar must divide the codes this much better than the time since a record's start does.
 constexpr double kLead = 0.2;
@@ -38,7 +38,7 @@ std::vector<Sighting> take_sightings(const EventLog& events, Clock clock) {
     const CategoricalVariable& main = events.categorical[0];
     std::vector<Sighting> sightings;
     std::vector<std::size_t> counts(main.vocabulary.size());
-    const std::size_t stride = events.event_count() / kMostEvents + 1;
+    const std::size_t stride = events.event_count() / kMostSightings + 1;
     for (std::size_t event = 0, patient = 0; event < events.event_count(); event += stride) {
         while (events.offsets[patient + 1] <= event) ++patient;
         if (main.codes[event] == kMissingCode) continue;
@@ -46,7 +46,8 @@ std::vector<Sighting> take_sightings(const EventLog& events, Clock clock) {
         sightings.push_back({events.times[event] - zero, main.codes[event]});
         ++counts[main.codes[event]];
     }
-    std::erase_if(sightings, [&](const Sighting& one) { return counts[one.code] < kFewestEvents; });
+    std::erase_if(sightings,
+                  [&](const Sighting& one) { return counts[one.code] < kFewestSightings; });
     std::ranges::sort(sightings, {}, &Sighting::time);
     return sightings;
 }

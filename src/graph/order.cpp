@@ -150,14 +150,14 @@ bool beats_shuffles(const EventLog& events, std::span<const Column> columns,
 /// Each value's code of `owners`, and whether it is above that code's mean. Without owners, all
 /// values have one mean.
 std::vector<std::int32_t> as_codes(const std::vector<float>& values, Column owners = {}) {
-    struct Total {
+    struct OwnerTotal {
         double sum = 0;
         double count = 0;
     };
     const auto owner_of = [&](std::size_t event) {
         return owners.empty() ? 0 : owners[event] - kMissingCode;
     };
-    std::vector<Total> totals(owners.empty() ? 1 : std::ranges::max(owners) + 2);
+    std::vector<OwnerTotal> totals(owners.empty() ? 1 : std::ranges::max(owners) + 2);
     for (std::size_t event = 0; event < values.size(); ++event) {
         if (std::isnan(values[event])) continue;
         totals[owner_of(event)].sum += values[event];

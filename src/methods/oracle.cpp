@@ -62,9 +62,9 @@ NamedMatrices describe(const synthetic::Model& generator) {
 }
 
 /// Forward-backward over (stage, age of the stay), for each kind that the patient may be.
-class Decoder {
+class TruthDecoder {
 public:
-    Decoder(const NamedMatrices& model, const EventLog& events)
+    TruthDecoder(const NamedMatrices& model, const EventLog& events)
         : events_(events),
           moves_(model.at("moves")),
           leave_(model.at("leave").values),
@@ -236,7 +236,7 @@ class Oracle final : public Method {
 
     [[nodiscard]] Fit apply(const NamedMatrices& model, const EventLog& events,
                             const Context& /*context*/) const override {
-        Decoder decoder(model, events);
+        TruthDecoder decoder(model, events);
         Labels labels(events.event_count());
         for (std::size_t patient = 0; patient < events.patient_count(); ++patient)
             decoder.label(patient, labels);

@@ -3,6 +3,8 @@ include(${PROJECT_SOURCE_DIR}/cmake/LibTorch.cmake)
 file(GLOB engine_sources CONFIGURE_DEPENDS cpu/*.cpp engine/*.cpp model/*.cpp)
 add_library(pathsweep_engine SHARED ${engine_sources})
 target_include_directories(pathsweep_engine PUBLIC ${PROJECT_SOURCE_DIR}/src)
+# Highway includes this file once for each instruction set.
+set_source_files_properties(cpu/vector_form.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # LibTorch is last, because PyTorch's wheel has fmt headers of its own.
 target_link_libraries(pathsweep_engine PUBLIC pathsweep::core pathsweep::simd pathsweep_torch)
 

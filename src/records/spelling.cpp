@@ -93,10 +93,10 @@ std::string column_key(std::string_view name) {
 }
 
 std::vector<std::size_t> columns_named(std::span<const std::string> names, std::string_view name) {
-    using Form = std::string (*)(std::string_view);
-    const Form as_given = [](std::string_view text) { return std::string(text); };
+    using Respelling = std::string (*)(std::string_view);
+    const Respelling as_given = [](std::string_view text) { return std::string(text); };
     std::vector<std::size_t> places;
-    for (const Form form : {as_given, plain_name, column_key}) {
+    for (const Respelling form : {as_given, plain_name, column_key}) {
         const std::string wanted = form(name);
         for (std::size_t place = 0; place < names.size(); ++place) {
             if (form(names[place]) == wanted) places.push_back(place);

@@ -8,7 +8,7 @@ namespace pathsweep::segment {
 namespace {
 
 /// A bridge takes in a visit or so on each side of the one that spans.
-constexpr float kBriefStay = 3;
+constexpr float kBridgeStay = 3;
 constexpr int kMixingPasses = 20;
 constexpr int kSettlingPasses = 5;
 
@@ -46,7 +46,7 @@ Index find_bridge(const Steps& steps, const Counts& counts) {
     for (Index stage = 0; stage < counts.stages; ++stage) {
         const float stays = counts.reached(0, stage);
         const bool spans_once = mixed[stage] > stays / 10 && mixed[stage] < 1.5F * stays;
-        if (spans_once && counts.reached.col(stage).sum() < kBriefStay * stays &&
+        if (spans_once && counts.reached.col(stage).sum() < kBridgeStay * stays &&
             is_mix_of_others(steps, codes, stage)) {
             return stage;
         }

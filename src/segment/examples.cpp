@@ -8,7 +8,7 @@ namespace pathsweep::segment {
 namespace {
 
 constexpr int kRelabellings = 2;
-constexpr int kPasses = 8;
+constexpr int kPassesFromExamples = 8;
 constexpr std::size_t kFolds = 5;
 /// Few examples judge a recipe roughly, so another must beat the plainest by this much.
 constexpr double kMargin = 0.05;
@@ -36,7 +36,7 @@ Counts learn(const EventLog& events, const Labels& examples, std::span<const std
     Candidate fit{.counts = taught_counts};
     for (int round = 0; round < kRelabellings; ++round) {
         fit = fit_known_stages(all, event_stages(events, all, fit.counts), stages, parts);
-        if (recipe.maximises_likelihood) improve(all, fit, kPasses);
+        if (recipe.maximises_likelihood) improve(all, fit, kPassesFromExamples);
     }
     return fit.counts;
 }

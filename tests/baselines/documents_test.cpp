@@ -5,6 +5,7 @@
 #include <set>
 
 #include "baselines/logs.hpp"
+#include "baselines/sequences.hpp"
 #include "pathsweep/baselines/pca.hpp"
 #include "pathsweep/baselines/topics.hpp"
 #include "pathsweep/baselines/word2vec.hpp"
@@ -17,8 +18,6 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::FloatNear;
 using ::testing::Pointwise;
-
-Sequences sequences_of(const EventLog& events) { return encode(events, make_codebook(events)); }
 
 std::multiset<int> tokens_at(const Bags& bags, std::size_t event) {
     std::multiset<int> tokens;

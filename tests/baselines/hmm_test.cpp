@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "baselines/logs.hpp"
+#include "baselines/sequences.hpp"
 #include "pathsweep/baselines/gaussian_hmm.hpp"
 #include "pathsweep/core/random.hpp"
 #include "pathsweep/synthetic/generator.hpp"
@@ -16,8 +17,6 @@ namespace {
 
 using ::testing::FloatNear;
 using ::testing::Pointwise;
-
-Sequences sequences_of(const EventLog& events) { return encode(events, make_codebook(events)); }
 
 Hmm random_model(const Sequences& sequences, int states, bool ends, Random& random) {
     HmmCounts counts = count_labels(sequences, Labels(sequences.event_count()), states);

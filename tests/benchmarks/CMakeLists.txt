@@ -1,1 +1,1 @@
-add_subdirectories(${CMAKE_CURRENT_SOURCE_DIR})
+add_subdirectories(${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})

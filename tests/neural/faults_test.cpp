@@ -12,10 +12,11 @@ namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-constexpr Options kSmall{
+constexpr Options kOneStep{
     .width = 24, .heads = 4, .encoder_layers = 1, .decoder_layers = 1, .batch = 4, .steps = 1};
 
-void train_small(const Backend& backend, const Options& options = kSmall, Group* group = nullptr) {
+void train_small(const Backend& backend, const Options& options = kOneStep,
+                 Group* group = nullptr) {
     const EventLog events = synthetic::generate({.patients = 20}, 1).events;
     const Trainee trainee{&events, 1};
     ASSERT_EQ(train_guarded(backend, {&trainee, 1}, options, group).at(0).failure, "");
@@ -45,7 +46,7 @@ INSTANTIATE_TEST_SUITE_P(Backends, SoundDevice, testing::ValuesIn(backend_names(
 TEST_P(SoundDevice, PassesTheComparisonWithEachObjective) {
     for (const Objective objective :
          {Objective::stlo, Objective::con, Objective::mse, Objective::simcse, Objective::barlow}) {
-        Options options = kSmall;
+        Options options = kOneStep;
         options.objective = objective;
         train_small(backend(), options);
     }
@@ -72,7 +73,7 @@ TEST(Comparison, CatchesAFaultThatOnlyTheTasksShapeMeets) {
         return true;
     });
     train_small(device);
-    Options three_heads = kSmall;
+    Options three_heads = kOneStep;
     three_heads.heads = 3;
     EXPECT_THAT([&] { train_small(device, three_heads); }, disagrees_on("losses"));
 }
@@ -116,14 +117,14 @@ TEST(Errors, OfMemoryAreAFaultOnlyInAGroup) {
                 testing::AllOf(ThrowsMessage<std::runtime_error>(HasSubstr("models_per_pass")),
                                testing::Not(testing::Throws<DeviceFault>())));
     GroupOfOne alone;
-    EXPECT_THROW(train_small(device, kSmall, &alone), DeviceFault);
+    EXPECT_THROW(train_small(device, kOneStep, &alone), DeviceFault);
 }
 
 #ifdef PATHSWEEP_CUDA
 /// Makes an illegal access among replayed steps, after which CUDA refuses all work.
 void train_twice_on_a_breaking_gpu() {
     const EventLog events = synthetic::generate({.patients = 20}, 1).events;
-    Options options = kSmall;
+    Options options = kOneStep;
     options.steps = 1000;
     for (int attempt = 0; attempt < 2; ++attempt) {
         try {

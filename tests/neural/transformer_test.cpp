@@ -13,12 +13,12 @@
 namespace pathsweep::neural {
 namespace {
 
-constexpr Options kSmall{.encoder_layers = 2,
-                         .decoder_layers = 1,
-                         .window = 2,
-                         .batch = 16,
-                         .steps = 5,
-                         .learning_rate = 2e-3};
+constexpr Options kShallow{.encoder_layers = 2,
+                           .decoder_layers = 1,
+                           .window = 2,
+                           .batch = 16,
+                           .steps = 5,
+                           .learning_rate = 2e-3};
 
 EventLog records(const synthetic::Options& options) {
     return synthetic::generate(options, 1).events;
@@ -45,7 +45,7 @@ std::vector<float> rows(const Matrix& matrix, std::size_t first, std::size_t las
 TEST(Encoding, OfAPatientDependsOnNoOther) {
     const EventLog events = records({.patients = 300, .min_events = 1});
     for (const Positions positions : {Positions::relative, Positions::absolute, Positions::none}) {
-        Options options = kSmall;
+        Options options = kShallow;
         options.positions = positions;
         const NamedMatrices model = train_one(events, options, 1).model;
         const Matrix together = encode(events, options, model, 1);
@@ -62,39 +62,39 @@ TEST(Encoding, OfAPatientDependsOnNoOther) {
 TEST(Encoding, OfALongRecordSeesExactlyItsWindows) {
     const EventLog events =
         records({.patients = 1, .vertices = 1, .zipf = 0, .advance = 1e-9, .max_events = 9000});
-    const NamedMatrices model = train_one(events, kSmall, 1).model;
-    const Matrix whole = encode(events, kSmall, model, 1);
-    const Matrix part = encode(excerpt(events, 500, 530), kSmall, model, 1);
+    const NamedMatrices model = train_one(events, kShallow, 1).model;
+    const Matrix whole = encode(events, kShallow, model, 1);
+    const Matrix part = encode(excerpt(events, 500, 530), kShallow, model, 1);
     EXPECT_EQ(rows(part, 4, 26), rows(whole, 504, 526));
     EXPECT_NE(rows(part, 3, 4), rows(whole, 503, 504));
-    EXPECT_EQ(encode(events, kSmall, model, 3), whole);
+    EXPECT_EQ(encode(events, kShallow, model, 3), whole);
 }
 
 TEST(Encoding, RefusesWeightsOfAnotherShape) {
     const EventLog events = records({.patients = 20});
-    EXPECT_THROW((void)encode(events, Options{}, train_one(events, kSmall, 1).model, 1),
+    EXPECT_THROW((void)encode(events, Options{}, train_one(events, kShallow, 1).model, 1),
                  InputError);
 }
 
 TEST(Training, FollowsFromTheSeed) {
     const EventLog events = records({.patients = 50});
-    EXPECT_EQ(train_one(events, kSmall, 1).model, train_one(events, kSmall, 1).model);
-    EXPECT_NE(train_one(events, kSmall, 1).model, train_one(events, kSmall, 2).model);
+    EXPECT_EQ(train_one(events, kShallow, 1).model, train_one(events, kShallow, 1).model);
+    EXPECT_NE(train_one(events, kShallow, 1).model, train_one(events, kShallow, 2).model);
 }
 
 // The first step has the same weights in both, and bf16 keeps 8 bits of each factor.
 TEST(Training, InBf16RoundsItsLoss) {
     const EventLog events = records({.patients = 50});
-    Options options = kSmall;
+    Options options = kShallow;
     options.precision = Precision::bf16;
     const float rounded = train_one(events, options, 1).loss_curve[0];
-    const float exact = train_one(events, kSmall, 1).loss_curve[0];
+    const float exact = train_one(events, kShallow, 1).loss_curve[0];
     EXPECT_NE(rounded, exact);
     EXPECT_NEAR(rounded, exact, exact / 256);
 }
 
 TEST(Training, ReportsDivergence) {
-    Options options = kSmall;
+    Options options = kShallow;
     options.learning_rate = 1e30;
     EXPECT_THAT(train_one(records({.patients = 50}), options, 1).failure,
                 testing::HasSubstr("learning_rate"));
@@ -108,7 +108,7 @@ INSTANTIATE_TEST_SUITE_P(Training, EachObjective,
                                          Objective::barlow));
 
 TEST_P(EachObjective, LowersItsLoss) {
-    Options options = kSmall;
+    Options options = kShallow;
     options.objective = GetParam();
     options.steps = 200;
     const std::vector<float> curve = train_one(records({.patients = 200}), options, 1).loss_curve;
@@ -117,7 +117,7 @@ TEST_P(EachObjective, LowersItsLoss) {
 }
 
 TEST_P(EachObjective, SurvivesRecordsOfAnyShortLength) {
-    Options options = kSmall;
+    Options options = kShallow;
     options.objective = GetParam();
     options.batch = 1;
     for (const int length : {1, 2, 3, 4}) {

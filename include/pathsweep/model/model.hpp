@@ -29,6 +29,9 @@ struct Model {
 /// Those of the settings that belong in a model.
 [[nodiscard]] options::Settings kept_settings(const std::vector<options::Declaration>& settings);
 
+/// Within a result's folder.
+inline constexpr const char* kFileName = "private/model.h5";
+
 /// The file is for its owner alone.
 void save(const std::filesystem::path& path, const Model& model);
 

@@ -18,7 +18,7 @@ struct AutomatonOptions {
     records::Options reading;
 };
 
-AutomatonOptions bind_options(options::Binder& binder) {
+AutomatonOptions bind_automaton_options(options::Binder& binder) {
     AutomatonOptions chosen;
     options::Binder method = binder.section("method");
     automata::declare(method, chosen.study);
@@ -57,9 +57,9 @@ std::size_t trajectory_to_draw(const Invocation& invocation, const EventLog& eve
     return *found;
 }
 
-ExitStatus run(const Invocation& invocation) {
+ExitStatus run_automaton(const Invocation& invocation) {
     options::Binder binder(without_sweep_keys(invocation.settings, "table"));
-    const AutomatonOptions chosen = bind_options(binder);
+    const AutomatonOptions chosen = bind_automaton_options(binder);
     binder.finish();
 
     const EventFiles input(invocation, chosen.reading);
@@ -103,8 +103,8 @@ Command automaton_command() {
                   .value = "ID",
                   .help = "The patient to draw under private/ (default: one of median length)"},
                  {.name = "seed", .value = "N", .key = "seed"}})),
-            .run = run,
-            .declare_keys = [](options::Binder& binder) { bind_options(binder); }};
+            .run = run_automaton,
+            .declare_keys = [](options::Binder& binder) { bind_automaton_options(binder); }};
 }
 
 }  // namespace pathsweep::cli

@@ -16,7 +16,7 @@ struct CohortOptions {
     publish::Rule privacy;
 };
 
-CohortOptions bind_options(options::Binder& binder) {
+CohortOptions bind_cohort_options(options::Binder& binder) {
     CohortOptions chosen;
     options::Binder data = binder.section("data");
     mimic::declare(data, chosen.cohort);
@@ -24,9 +24,9 @@ CohortOptions bind_options(options::Binder& binder) {
     return chosen;
 }
 
-ExitStatus run(const Invocation& invocation) {
+ExitStatus run_cohort(const Invocation& invocation) {
     options::Binder binder(without_sweep_keys(invocation.settings, "mimic"));
-    const CohortOptions chosen = bind_options(binder);
+    const CohortOptions chosen = bind_cohort_options(binder);
     binder.finish();
 
     const mimic::Cohort cohort = mimic::build_cohort(chosen.cohort, invocation.threads);
@@ -59,8 +59,8 @@ Command cohort_command() {
              {.name = "scope", .value = "SCOPE", .key = "data.scope"},
              {.name = "min-events", .value = "N", .key = "data.min_events"},
              privacy_flag()},
-        .run = run,
-        .declare_keys = [](options::Binder& binder) { bind_options(binder); }};
+        .run = run_cohort,
+        .declare_keys = [](options::Binder& binder) { bind_cohort_options(binder); }};
 }
 
 }  // namespace pathsweep::cli

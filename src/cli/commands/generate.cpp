@@ -19,7 +19,7 @@ struct GenerateOptions {
     std::int64_t seed = 1;
 };
 
-GenerateOptions bind_options(options::Binder& binder) {
+GenerateOptions bind_generate_options(options::Binder& binder) {
     GenerateOptions chosen;
     options::Binder data = binder.section("data");
     data.add_choice("source", chosen.draws_encounters, {{"synthetic", false}, {"encounters", true}},
@@ -65,9 +65,9 @@ std::string write_stages(const synthetic::Dataset& data, const synthetic::Option
         generator.patients, generator.min_events);
 }
 
-ExitStatus run(const Invocation& invocation) {
+ExitStatus run_generate(const Invocation& invocation) {
     options::Binder binder(invocation.settings);
-    const GenerateOptions chosen = bind_options(binder);
+    const GenerateOptions chosen = bind_generate_options(binder);
     binder.finish();
 
     const std::filesystem::path out = invocation.value("out");
@@ -94,8 +94,8 @@ Command generate_command() {
                        .help = "The folder to write to",
                        .required = true},
                       {.name = "seed", .value = "N", .key = "seed"}},
-            .run = run,
-            .declare_keys = [](options::Binder& binder) { bind_options(binder); }};
+            .run = run_generate,
+            .declare_keys = [](options::Binder& binder) { bind_generate_options(binder); }};
 }
 
 }  // namespace pathsweep::cli

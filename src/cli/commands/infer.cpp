@@ -14,8 +14,6 @@
 namespace pathsweep::cli {
 namespace {
 
-constexpr const char* kModelFile = "private/model.h5";
-
 bool declares(const options::Binder& binder, const std::string& key) {
     return std::ranges::count(binder.declarations(), key, &options::Declaration::key) > 0;
 }
@@ -39,7 +37,7 @@ void refuse_keys_of_other_methods(const options::Settings& given, const options:
     }
 }
 
-ExitStatus run(const Invocation& typed) {
+ExitStatus run_infer(const Invocation& typed) {
     const Invocation invocation = with_study_file(typed);
     if (!invocation.has("out")) {
         throw InputError("infer", "--out DIR is missing", "name the folder to write to");
@@ -60,7 +58,7 @@ ExitStatus run(const Invocation& typed) {
     inference::require_enough_events(cohort.records.events, fitting);
     const std::filesystem::path out = invocation.value("out");
     std::vector<std::string> files = report::pathway_files();
-    files.insert(files.end(), {kModelFile, kStudyFile, kExactStudyFile});
+    files.insert(files.end(), {model::kFileName, kStudyFile, kExactStudyFile});
     report::OutputFolder folder(
         out, "infer", files,
         input.all_read({chosen.design.mapping, fitting.pin, fitting.examples, fitting.names}));
@@ -71,7 +69,8 @@ ExitStatus run(const Invocation& typed) {
     result.model.names =
         deliver(cohort, result, chosen.privacy, provenance_of(input, fitting.method_name, binder),
                 folder, invocation.threads);
-    if (model::can_keep(fitting.method_name)) model::save(folder.claim(kModelFile), result.model);
+    if (model::can_keep(fitting.method_name))
+        model::save(folder.claim(model::kFileName), result.model);
     write_study_file(folder,
                      invocation.frame == nullptr ? invocation.operands : std::vector<std::string>(),
                      binder);
@@ -103,7 +102,7 @@ Command infer_command() {
             .summary = "Infer one pathway from one table of events, and write its report",
             .operands = {"EVENTS..."},
             .flags = flags,
-            .run = run,
+            .run = run_infer,
             .declare_keys = [](options::Binder& binder) { (void)bind_pathway_options(binder); }};
 }
 

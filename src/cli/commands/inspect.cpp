@@ -23,7 +23,7 @@ struct InspectOptions {
     publish::Rule privacy;
 };
 
-InspectOptions bind_options(options::Binder& binder) {
+InspectOptions bind_inspect_options(options::Binder& binder) {
     InspectOptions chosen;
     options::Binder data = binder.section("data");
     records::declare(data, chosen.reading);
@@ -163,9 +163,9 @@ void print_cohort(records::Records records, const InspectOptions& chosen,
     }
 }
 
-ExitStatus run(const Invocation& invocation) {
+ExitStatus run_inspect(const Invocation& invocation) {
     options::Binder binder(without_sweep_keys(invocation.settings, "table"));
-    const InspectOptions chosen = bind_options(binder);
+    const InspectOptions chosen = bind_inspect_options(binder);
     binder.finish();
 
     // Before the reading, which may stop to ask for the very options that are proposed.
@@ -193,8 +193,8 @@ Command inspect_command() {
         .operands = {"EVENTS..."},
         .flags = column_flags(cohort_flags(
             "cohort", {privacy_flag(), {.name = "all-lines", .help = "List every rejected row"}})),
-        .run = run,
-        .declare_keys = [](options::Binder& binder) { bind_options(binder); }};
+        .run = run_inspect,
+        .declare_keys = [](options::Binder& binder) { bind_inspect_options(binder); }};
 }
 
 }  // namespace pathsweep::cli

@@ -32,7 +32,7 @@ options::Settings merged_settings(options::Settings given, const model::Model& f
     return given;
 }
 
-ExitStatus run(const Invocation& invocation) {
+ExitStatus run_label(const Invocation& invocation) {
     const std::filesystem::path model_path = invocation.operands[0];
     const model::Model fitted = model::load(model_path);
     options::Binder binder(
@@ -63,7 +63,7 @@ Command label_command() {
             .summary = "Label new patients with a model that infer saved, without training",
             .operands = {"MODEL", "EVENTS..."},
             .flags = pathway_flags(study_flags({names_flag()})),
-            .run = run,
+            .run = run_label,
             .declare_keys = declare_keys};
 }
 

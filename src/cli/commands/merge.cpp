@@ -7,7 +7,7 @@
 namespace pathsweep::cli {
 namespace {
 
-ExitStatus run(const Invocation& invocation) {
+ExitStatus run_merge(const Invocation& invocation) {
     const std::string& out = invocation.value("out");
     const store::StatusCounts tasks =
         store::merge({invocation.operands.begin(), invocation.operands.end()}, out);
@@ -26,7 +26,7 @@ Command merge_command() {
                        .value = "STORE.h5",
                        .help = "The store to write; it may be one of them",
                        .required = true}},
-            .run = run};
+            .run = run_merge};
 }
 
 }  // namespace pathsweep::cli

@@ -7,7 +7,7 @@
 namespace pathsweep::cli {
 namespace {
 
-ExitStatus run(const Invocation& invocation) {
+ExitStatus run_plan(const Invocation& invocation) {
     const tables::Format format = chosen_format(invocation);
     const store::Contents planned =
         sweep::preview({.job = invocation.operands[0],
@@ -31,7 +31,7 @@ Command plan_command() {
                 {{.name = "out", .value = "STORE.h5", .help = "The store to look for results in"},
                  {.name = "tasks", .help = "One row for each task"},
                  format_flag()}),
-            .run = run,
+            .run = run_plan,
             .declare_keys = sweep::declare_keys};
 }
 

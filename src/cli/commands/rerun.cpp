@@ -12,8 +12,6 @@
 namespace pathsweep::cli {
 namespace {
 
-constexpr const char* kModelFile = "private/model.h5";
-
 /// The names of a task's own files. On real records any of them may describe single patients.
 class TaskFiles {
 public:
@@ -24,7 +22,7 @@ public:
 
     [[nodiscard]] std::vector<std::string> all() const {
         std::vector<std::string> names = report::pathway_files();
-        names.insert(names.end(), {kModelFile, kJob});
+        names.insert(names.end(), {model::kFileName, kJob});
         for (const std::string place : {"", "private/"}) {
             for (const char* name : {"events.csv", "truth.csv", "truth_edges.csv", "log.txt"}) {
                 names.push_back(place + name);
@@ -91,7 +89,7 @@ report::Provenance provenance_of(const sweep::Rerun& task) {
     return provenance;
 }
 
-ExitStatus run(const Invocation& invocation) {
+ExitStatus run_rerun(const Invocation& invocation) {
     ::setenv("OMP_NUM_THREADS", "1", 0);  // as in `run`
     options::Settings overrides = invocation.settings;
     options::Settings privacy_keys;
@@ -132,7 +130,7 @@ ExitStatus run(const Invocation& invocation) {
                               invocation.threads);
         model.names.resize(model.stage_key.stage_count);
         if (model::can_keep(task.method_name()) && task.method_name() != "oracle")
-            model::save(folder.claim(kModelFile), model);
+            model::save(folder.claim(model::kFileName), model);
         conclude(folder, out);
     } else {
         folder.remove_stale();
@@ -153,7 +151,7 @@ Command rerun_command() {
                        .help = "The folder to write to",
                        .required = true},
                       privacy_flag()},
-            .run = run,
+            .run = run_rerun,
             .declare_keys = [](options::Binder& binder) {
                 publish::Rule privacy;
                 publish::declare(binder, privacy);

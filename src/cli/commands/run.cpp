@@ -42,7 +42,7 @@ ExitStatus conclude(const sweep::Outcome& outcome, const std::string& store) {
     return status;
 }
 
-ExitStatus run(const Invocation& invocation) {
+ExitStatus run_job(const Invocation& invocation) {
     for (const int signal : sweep::kStopSignals) std::signal(signal, ask_to_stop);
     // Open MPI's mpirun ends its ranks within half a second, which begins with this signal.
     std::signal(SIGCONT, [](int) { ++sweep::checkpoint_requests; });
@@ -81,7 +81,7 @@ Command run_command() {
             .summary = "Run a job's tasks into a store, alone or under mpirun or srun; resumable",
             .operands = {"JOB.toml"},
             .flags = run_flags({job_copy_flag()}),
-            .run = run,
+            .run = run_job,
             .declare_keys = sweep::declare_keys};
 }
 

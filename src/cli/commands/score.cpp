@@ -60,7 +60,7 @@ metrics::MatchedScores score_segments(const metrics::Labelling& truth,
 
 std::string json(double number) { return std::isnan(number) ? "null" : fmt::to_string(number); }
 
-ExitStatus run(const Invocation& invocation) {
+ExitStatus run_score(const Invocation& invocation) {
     const fs::path truth_folder = invocation.operands[0];
     const fs::path result_folder = invocation.operands[1];
     const metrics::Labelling truth = metrics::read_truth(truth_folder);
@@ -89,7 +89,7 @@ Command score_command() {
     return {.name = "score",
             .summary = "Score an inferred pathway against the truth, as JSON",
             .operands = {"TRUTH_DIR", "RESULT_DIR"},
-            .run = run};
+            .run = run_score};
 }
 
 }  // namespace pathsweep::cli

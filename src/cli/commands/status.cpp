@@ -4,7 +4,7 @@
 namespace pathsweep::cli {
 namespace {
 
-ExitStatus run(const Invocation& invocation) {
+ExitStatus run_status(const Invocation& invocation) {
     const tables::Format format = chosen_format(invocation);
     const store::Contents sweep = store::read_store(invocation.operands[0]);
     print_sheet(tables::progress_by_method(sweep, format), format);
@@ -18,7 +18,7 @@ Command status_command() {
             .summary = "Show how far a sweep is and why tasks failed, also while it runs",
             .operands = {"STORE.h5"},
             .flags = {format_flag()},
-            .run = run};
+            .run = run_status};
 }
 
 }  // namespace pathsweep::cli

@@ -69,7 +69,7 @@ void keep_job(const fs::path& folder, const store::Job& job, const std::string& 
     }
 }
 
-ExitStatus run(const Invocation& invocation) {
+ExitStatus run_submit(const Invocation& invocation) {
     std::signal(SIGPIPE, [](int) {});
     slurm::Allocation wanted = read_allocation(invocation);
     const fs::path store = invocation.value("out");
@@ -145,7 +145,7 @@ Command submit_command() {
                  {"launcher", "COMMAND", "What starts the ranks, in the place of srun --mpi=pmix"},
                  {.name = "dry-run", .help = "Only show the script"}},
                 kTimeColumn),
-            .run = run,
+            .run = run_submit,
             .declare_keys = sweep::declare_keys};
 }
 

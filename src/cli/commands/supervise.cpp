@@ -7,7 +7,7 @@
 namespace pathsweep::cli {
 namespace {
 
-ExitStatus run(const Invocation& invocation) {
+ExitStatus run_supervise(const Invocation& invocation) {
     std::vector<std::string> command = run_words(invocation);
     command.insert(command.begin(), {std::filesystem::read_symlink("/proc/self/exe"), "run"});
     return static_cast<ExitStatus>(
@@ -28,7 +28,7 @@ Command supervise_command() {
                                  .value = "COMMAND",
                                  .help = "What starts the ranks, such as \"srun --mpi=pmix\"",
                                  .required = true}}),
-            .run = run,
+            .run = run_supervise,
             .declare_keys = sweep::declare_keys};
 }
 

@@ -79,7 +79,7 @@ tables::Sheet choose_sheet(const Invocation& invocation, store::Contents& sweep,
     return tables::summarise(sweep, query);
 }
 
-ExitStatus run(const Invocation& invocation) {
+ExitStatus run_table(const Invocation& invocation) {
     if (invocation.has("tasks") + invocation.has("pivot") + invocation.has("compare") +
             invocation.has("published") >
         1) {
@@ -122,7 +122,7 @@ Command table_command() {
                   {"spread", "KIND",
                    "Beside each mean: deviation, interval (the default for latex) or none"},
                   format_flag()},
-        .run = run};
+        .run = run_table};
 }
 
 }  // namespace pathsweep::cli

@@ -29,7 +29,7 @@ constexpr Point kTerminal{132, 26};
 constexpr std::size_t kMostListedMembers = 6;
 /// With more stages than this, boxes are narrow and leave the codes' times to the page.
 constexpr std::size_t kRoomyStages = 12;
-constexpr std::string_view kGrey = "#8793a1";
+constexpr std::string_view kFaintArrow = "#8793a1";
 
 /// A line of text in a stage's box.
 struct Line {
@@ -352,7 +352,7 @@ private:
                     const Population& population) const {
         const bool is_inner = move.from != kStart && move.to != kEnd;
         const bool is_dark = detail_.level == 0 ? is_edge(move) : is_inner;
-        const std::string_view ink = is_dark ? kInk : kGrey;
+        const std::string_view ink = is_dark ? kInk : kFaintArrow;
         const double width = 1 + 3.5 * std::min(1.0, 1.0 * move.patients / population.patients);
         const auto name = [&](int stage) {
             if (stage < 0)

@@ -13,7 +13,7 @@
 namespace pathsweep::report {
 namespace {
 
-constexpr double kWidth = 3 * kKeyWidth;
+constexpr double kSankeyWidth = 3 * kKeyWidth;
 constexpr double kTop = 46;
 constexpr double kHeightOfAll = 300;
 constexpr double kBar = 14;
@@ -81,7 +81,7 @@ std::string sankey_svg(const Summary& summary, const Population& population) {
     }
 
     const double pitch =
-        std::min(260.0, (kWidth - kLastColumn) / std::max<std::size_t>(steps - 1, 1));
+        std::min(260.0, (kSankeyWidth - kLastColumn) / std::max<std::size_t>(steps - 1, 1));
     std::vector<double> filled(steps + 1, kTop);
     for (auto& [place, bar] : bars) {
         // Counts that were each rounded can add up to more than their total.
@@ -147,7 +147,7 @@ std::string sankey_svg(const Summary& summary, const Population& population) {
                     "each takes. A return to a stage counts again. "
                     "No more: no further stage. 2+3 is two stages entered at one time." +
                         note_on_names(summary));
-    return canvas.svg(kWidth, y, "Successive stages: " + title_of(population));
+    return canvas.svg(kSankeyWidth, y, "Successive stages: " + title_of(population));
 }
 
 }  // namespace pathsweep::report

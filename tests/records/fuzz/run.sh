@@ -18,7 +18,7 @@ sources=("$here/$target.cpp" "$root"/src/records/{cells/*,spelling,formats/unico
 libraries=(-lfmt -lutf8proc)
 if [[ $target == layouts ]]; then
     sources=("$here/$target.cpp" "$root"/src/records/{,cells/,datasets/,formats/,steps/}*.cpp)
-    libraries+=("$folder"/../src/{options/libpathsweep_options,core/libpathsweep_core}.a
+    libraries+=("$folder"/../pathsweep_modules/{options/libpathsweep_options,core/libpathsweep_core}.a
         -larrow -lparquet -lexpat -liconv -lreadstat -lminizip)
 fi
 
