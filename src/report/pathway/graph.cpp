@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <limits>
 #include <ranges>
 #include <set>
 #include <utility>
 
 #include "report/output/cells.hpp"
 #include "report/output/graphviz.hpp"
+#include "report/pathway/boxes.hpp"
 #include "report/pathway/doubts.hpp"
 #include "report/pathway/figures.hpp"
 #include "report/pathway/returns.hpp"
@@ -19,26 +19,10 @@
 namespace pathsweep::report {
 namespace {
 
-constexpr double kLine = 15;
-constexpr double kPadding = 6;
-constexpr double kBadgeWidth = 24;
-constexpr double kShareWidth = 38;
 constexpr double kMargin = 8;
 constexpr double kLeastFigureWidth = 560;
 constexpr Point kTerminal{132, 26};
-constexpr std::size_t kMostListedMembers = 6;
-/// With more stages than this, boxes are narrow and leave the codes' times to the page.
-constexpr std::size_t kRoomyStages = 12;
 constexpr std::string_view kFaintArrow = "#8793a1";
-
-/// A line of text in a stage's box.
-struct Line {
-    std::string text;
-    std::string share;
-    std::string time;
-    Lettering look;
-    int badge = -1;  ///< the stage whose number starts it
-};
 
 std::string node_id(int stage) {
     if (stage == kStart) return "start";
@@ -46,13 +30,6 @@ std::string node_id(int stage) {
 }
 
 std::string edge_id(const Move& move) { return node_id(move.from) + "_" + node_id(move.to); }
-
-/// So that "A+B" can be wrapped between its drugs.
-std::string with_spaced_pluses(std::string_view regimen) {
-    std::string spaced;
-    for (const char letter : regimen) spaced += letter == '+' ? " + " : std::string(1, letter);
-    return spaced;
-}
 
 /// Each move that any population has, the commonest first.
 std::vector<Move> all_of(const std::vector<std::vector<Move>>& arrows) {
@@ -104,9 +81,7 @@ public:
         : summary_(summary),
           detail_(detail),
           members_(members_at(summary, detail.level)),
-          is_roomy_(members_.size() - std::ranges::count(members_, Step()) <= kRoomyStages),
-          with_times_(is_roomy_ && detail.level == 0 && summary.time_scale != TimeScale::none),
-          time_width_(with_times_ ? widest_time() : 0) {}
+          boxes_(summary, detail) {}
 
     [[nodiscard]] std::string dot(const std::vector<std::vector<Move>>& arrows) const {
         // The limits on its iterations keep dot from taking seconds over a crowded figure.
@@ -123,13 +98,9 @@ public:
             kTerminal.x / 72, kTerminal.y / 72);
         for (int stage = 0; stage < std::ssize(members_); ++stage) {
             if (members_[stage].empty()) continue;
-            const std::vector<Line> lines = lines_of(stage, summary_.populations.front());
-            std::string label;
-            for (const Line& line : lines)
-                label += escape_label(line.text + " " + line.share) + "\\l";
-            const Point size = size_of(stage);
+            const Point size = boxes_.size_of(stage);
             text += fmt::format("  {} [width={:.2f} height={:.2f} label=\"{}\"];\n", node_id(stage),
-                                size.x / 72, size.y / 72, label);
+                                size.x / 72, size.y / 72, boxes_.dot_label(stage));
         }
         const std::vector<Move> moves = all_of(arrows);
         const Returns returns = find_returns(moves, summary_, detail_.level);
@@ -156,7 +127,7 @@ public:
         }
         for (int stage = 0; stage < std::ssize(members_); ++stage) {
             if (members_[stage].empty()) continue;
-            draw_box(canvas, layout.centres.at(node_id(stage)), stage, population);
+            boxes_.draw(canvas, layout.centres.at(node_id(stage)), stage, population);
         }
         double y = layout.size.y + 14;
         for (const std::string& note : notes(population, arrows)) {
@@ -166,146 +137,6 @@ public:
     }
 
 private:
-    [[nodiscard]] double text_room() const { return is_roomy_ ? 210 : 130; }
-
-    [[nodiscard]] std::string time_of(const CodeShare& code) const {
-        if (!with_times_ || !code.median_time) return "";
-        const double time = code.median_time->time;
-        return time == 0 ? "at the start" : "at " + format_gap(time, summary_.time_scale);
-    }
-
-    /// With a space before it, and for any population.
-    [[nodiscard]] double widest_time() const {
-        double width = 0;
-        for (const Population& population : summary_.populations) {
-            for (const CodeShare& code : population.typical | std::views::join)
-                width = std::max(width, text_width(time_of(code), 11) + 10);
-        }
-        return width;
-    }
-
-    static void add_wrapped(std::vector<Line>& lines, Line line, std::size_t letters, double room) {
-        const std::string whole = shorten(line.text, letters);
-        for (std::string& text :
-             wrap_to_width(whole, room, line.look.size * (line.look.is_bold ? 1.1 : 1))) {
-            lines.push_back(line);
-            lines.back().text = std::move(text);
-            line = {.look = line.look};
-        }
-    }
-
-    void add_codes(std::vector<Line>& lines, int number, const Population& population) const {
-        const Stage& stage = summary_.stages[number];
-        const Lettering bold{.is_bold = true};
-        const bool is_one_code =
-            stage.typical.size() == 1 && stage.typical.front().text == stage.label;
-        if (!stage.label.empty() || stage.typical.empty()) {
-            add_wrapped(lines,
-                        {.text = summary_.has_lines ? with_spaced_pluses(stage.full_name())
-                                                    : stage.full_name(),
-                         .time = is_one_code ? time_of(population.typical[number].front()) : "",
-                         .look = bold},
-                        100, text_room());
-        } else if (stage.is_mixed()) {
-            lines.push_back({.text = "Mixed", .look = bold});
-        }
-        if (is_one_code) return;
-        // A list reads as a sequence.
-        std::vector<CodeShare> listed = stage.typical;
-        std::ranges::stable_sort(listed, {}, [&](const CodeShare& code) {
-            return with_times_ && code.median_time ? code.median_time->time
-                                                   : std::numeric_limits<double>::infinity();
-        });
-        for (const CodeShare& overall : listed) {
-            const CodeShare& code =
-                *std::ranges::find(population.typical[number], overall.text, &CodeShare::text);
-            const Line line{.text = code.text,
-                            .share = code.patients ? percent(code.share) : "few",
-                            .time = time_of(code)};
-            add_wrapped(lines, line, is_roomy_ ? 72 : 44, text_room());
-        }
-    }
-
-    [[nodiscard]] std::vector<Line> lines_of(int stage, const Population& population) const {
-        std::vector<Line> lines;
-        const Step& members = members_[stage];
-        if (detail_.level == 0) add_codes(lines, stage, population);
-        for (std::size_t at = 0; detail_.level > 0 && at < members.size(); ++at) {
-            if (at == kMostListedMembers) {
-                lines.push_back({.text = "and " + counted(members.size() - at, "more stage")});
-                break;
-            }
-            add_wrapped(lines,
-                        {.text = summary_.stages[members[at]].short_name(24), .badge = members[at]},
-                        200, 280);
-        }
-        const Count patients = population.traffic[detail_.level].visitors[stage];
-        std::string footer = patients ? fmt::format("{} ({})", counted(*patients, "patient"),
-                                                    percent(1.0 * *patients / population.patients))
-                                      : summary_.edition.too_few + " patients";
-        const Lettering faint{.ink = kFaintInk, .size = 11};
-        const std::optional<double> firmness = summary_.stages[members.front()].firmness;
-        if (detail_.level == 0 && firmness) {
-            const std::string words = "firmness " + percent(*firmness);
-            if (!is_roomy_) lines.push_back({.text = std::exchange(footer, words), .look = faint});
-            if (is_roomy_) footer += ", " + words;
-        }
-        lines.push_back({.text = footer, .look = faint});
-        return lines;
-    }
-
-    /// Large enough for any population.
-    [[nodiscard]] Point size_of(int stage) const {
-        const std::vector<Line> lines = lines_of(stage, summary_.populations.front());
-        const bool with_firmness = is_roomy_ && !summary_.checks.empty();
-        double width = text_width(
-            summary_.edition.too_few + " patients" + (with_firmness ? ", firmness 100%" : ""), 11);
-        for (const Line& line : lines) {
-            const double figures = !line.share.empty() ? kShareWidth + time_width_
-                                   : line.time.empty() ? 0
-                                                       : time_width_;
-            width = std::max(
-                width,
-                text_width(line.text, line.look.size * (line.look.is_bold ? 1.1 : 1)) + figures);
-        }
-        return {kBadgeWidth + width + 2 * kPadding + 4, kLine * lines.size() + 2 * kPadding};
-    }
-
-    void draw_box(Canvas& canvas, Point centre, int stage, const Population& population) const {
-        const Point size = size_of(stage);
-        const Box box{centre.x - size.x / 2, centre.y - size.y / 2, size.x, size.y};
-        const Step& members = members_[stage];
-        canvas.begin_part(members.size() == 1 ? fmt::format("Stage {}: {}", members[0] + 1,
-                                                            summary_.stages[members[0]].full_name())
-                                              : "Stages " + numbers_of(members),
-                          stage_ids(members));
-        canvas.box(box, "#ffffff", "none");
-        if (detail_.level == 0) {
-            canvas.tile({box.x, box.y, kBadgeWidth, box.height}, swatch(stage),
-                        std::to_string(stage + 1));
-        }
-        canvas.line(fmt::format("M{:.1f} {:.1f}h{:.1f}v{:.1f}h{:.1f}z", box.x, box.y, box.width,
-                                box.height, -box.width),
-                    kFaintInk, 1, detail_.level == 0 && is_unsteady(summary_.stages[stage]));
-        const double right = box.x + box.width - kPadding;
-        double y = box.y + kPadding + kLine / 2;
-        for (const Line& line : lines_of(stage, population)) {
-            if (line.badge >= 0) {
-                canvas.box({box.x + 4, y - 7, kBadgeWidth - 2, 14}, swatch(line.badge).fill);
-                canvas.label(box.x + 3 + kBadgeWidth / 2, y, std::to_string(line.badge + 1),
-                             {"middle", swatch(line.badge).ink, 11});
-            }
-            canvas.label(box.x + kBadgeWidth + kPadding, y, line.text, line.look);
-            if (!line.share.empty()) {
-                canvas.label(right - time_width_, y, line.share,
-                             {.anchor = "end", .is_bold = true});
-            }
-            if (!line.time.empty()) canvas.label(right, y, line.time, {"end", kFaintInk, 11});
-            y += kLine;
-        }
-        canvas.end_part();
-    }
-
     [[nodiscard]] std::vector<std::string> label_of(const Move& move) const {
         std::vector<std::string> lines{
             fmt::format("{} ({})", with_commas(move.patients), percent(move.share))};
@@ -388,10 +219,11 @@ private:
                     note_on_names(summary_);
         if (detail_.level == 0 && lists_codes) {
             boxes += " Beside a code: the share of those patients who have it there";
-            boxes +=
-                with_times_ ? ", and the median time from their first event until they do." : ".";
+            boxes += boxes_.have_times()
+                         ? ", and the median time from their first event until they do."
+                         : ".";
         }
-        if (!lists_codes && with_times_ && !summary_.has_lines)
+        if (!lists_codes && boxes_.have_times() && !summary_.has_lines)
             boxes += " Its time is the median from their first event until they enter it.";
         if (detail_.level == 0 && !summary_.checks.empty()) {
             boxes += fmt::format(
@@ -430,9 +262,7 @@ private:
     const Summary& summary_;
     const Detail& detail_;
     std::vector<Step> members_;
-    bool is_roomy_;
-    bool with_times_;
-    double time_width_;
+    StageBoxes boxes_;
 };
 
 }  // namespace
