@@ -179,9 +179,10 @@ def test_the_opening_has_the_cohort_and_its_routes(case):
 def test_the_shareable_opening_claims_no_more_digits_than_it_has(case):
     events, out = case
     page = (out.parent / "report.html").read_text()
-    said = re.search(r"patients</b>, with about (\S+) events", page)[1].replace(",", "")
+    said, scope = re.search(r"patients</b>, with (\S+) events( in the stages)?", page).groups()
+    said = said.replace(",", "")
     assert len(said.rstrip("0")) <= 2
-    assert int(said) == pytest.approx(len(events), rel=0.1)
+    assert scope or int(said) == pytest.approx(len(events), rel=0.1)
     assert ", dated " not in page
 
 

@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "pathsweep/core/text.hpp"
-#include "pathsweep/publish/rule.hpp"
 
 namespace pathsweep::report {
 namespace {
@@ -88,8 +87,8 @@ std::vector<int> listed_stages(const Summary& summary) {
 }
 
 std::string counted_events(const Summary& summary, std::size_t events) {
-    if (summary.edition.is_exact) return counted(events, "event");
-    return "about " + counted(std::llround(publish::Rule().figure(events)), "event");
+    if (summary.edition.is_exact || events < 1000) return counted(events, "event");
+    return counted(std::llround(std::stod(fmt::format("{:.2g}", 1.0 * events))), "event");
 }
 
 std::string_view scope_of_events(const Summary& summary) {

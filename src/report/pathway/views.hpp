@@ -15,8 +15,8 @@ inline constexpr std::size_t kMostGroups = 6;
 /// The described stages, ascending; the largest ones where there are very many.
 [[nodiscard]] std::vector<int> listed_stages(const Summary& summary);
 
-/// "1,234 events" or, under the privacy rule, "about 1,200 events". Such a total follows from an
-/// average to two digits, and further digits would pass for exact ones.
+/// "1,234 events" or, under the privacy rule, "1,200 events". Such a total follows from an average
+/// to two digits, and in a sentence further digits would pass for exact ones.
 [[nodiscard]] std::string counted_events(const Summary& summary, std::size_t events);
 
 /// What must follow the summary's number of events for it to be true: it leaves out those of
