@@ -13,8 +13,8 @@
 
 #include "pathsweep/core/error.hpp"
 #include "pathsweep/options/binder.hpp"
+#include "pathsweep/records/events.hpp"
 #include "pathsweep/records/spelling.hpp"
-#include "records/cells/values.hpp"
 
 namespace pathsweep::cohort {
 namespace {
@@ -30,10 +30,7 @@ std::size_t place_of_comparison(std::string_view text) {
 }
 
 std::optional<double> read_value(const std::string& text, bool is_date) {
-    if (is_date) {
-        const records::Readings day = records::read_date(text, "%Y-%m-%d");
-        return day.readable() ? std::optional(day.first) : std::nullopt;
-    }
+    if (is_date) return records::read_day(text);
     double number = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
     if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(number)) {

@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -103,6 +105,9 @@ struct Records {
 
 /// A time as people read it: "2014-10-22" or "2014-10-22 11:15:41" in UTC, or the plain number.
 [[nodiscard]] std::string format_time(double time, TimeScale scale);
+
+/// The start of a day written as "2014-10-22", in seconds.
+[[nodiscard]] std::optional<double> read_day(std::string_view text);
 
 /// One line for each reason, such as "3 rows left out, no patient id: lines 4, 9, 12".
 /// Only the first lines of a long list are named.

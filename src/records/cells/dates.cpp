@@ -223,6 +223,11 @@ Readings read_year_last_digits(double number) {
     return {midnight(year, middle, leading), midnight(year, leading, middle)};
 }
 
+std::optional<double> read_day(std::string_view text) {
+    const Readings day = read_date(text, "%Y-%m-%d");
+    return day.readable() ? std::optional(day.first) : std::nullopt;
+}
+
 std::string format_time(double time, TimeScale scale) {
     if (scale != TimeScale::seconds) return fmt::format("{}", time);
     const std::chrono::sys_seconds moment{std::chrono::seconds(std::llround(std::floor(time)))};
