@@ -22,18 +22,20 @@ Rows spread_centres(const Bags& bags, int clusters, Random random) {
     Rows centres = Rows::Zero(bags.token_count, padded(clusters));
     std::vector<float> nearest(bags.size(), std::numeric_limits<float>::max());
     std::vector<double> totals(bags.size());
+    // The newest centre is read from a copy of its own, which stays in the cache.
+    std::vector<float> newest;
     for (int cluster = 0; cluster < clusters; ++cluster) {
         double total = 0;
         for (std::size_t bag = 0; bag < bags.size(); ++bag) {
             totals[bag] = total += double{bags.weights[bag]} * nearest[bag];
         }
         const std::size_t chosen = random.from_cumulative(totals);
-        for (const auto [token, count] : bags[chosen]) centres(token, cluster) = count;
+        newest.assign(bags.token_count, 0);
+        for (const auto [token, count] : bags[chosen])
+            centres(token, cluster) = newest[token] = count;
         for (std::size_t bag = 0; bag < bags.size(); ++bag) {
             float distance = lengths[bag] + lengths[chosen];
-            for (const auto [token, count] : bags[bag]) {
-                distance -= 2 * count * centres(token, cluster);
-            }
+            for (const auto [token, count] : bags[bag]) distance -= 2 * count * newest[token];
             nearest[bag] = std::min(nearest[bag], distance);
         }
     }

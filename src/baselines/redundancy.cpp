@@ -29,7 +29,11 @@ public:
 
     /// Keys that seldom recur, such as row numbers, would seem to determine anything.
     [[nodiscard]] bool holds(std::size_t occasions) const {
-        return tested_ > untested_ && errors_ <= kSlips * occasions;
+        return tested_ > untested_ && !has_failed(occasions);
+    }
+
+    [[nodiscard]] bool has_failed(std::size_t occasions) const {
+        return errors_ > kSlips * occasions;
     }
 
 private:
@@ -77,6 +81,8 @@ bool follows_from(const CategoricalVariable& variable, const CategoricalVariable
     const std::size_t stride = codes.size() / kComparedEvents + 1;
     for (std::size_t event = 0; event < codes.size(); event += stride) {
         lookup.add(other.codes[event], codes[event]);
+        // Nearly all pairs of a wide table are unrelated, which their first events show.
+        if (lookup.has_failed(codes.size() / stride + 1)) return false;
         changes += event > 0 && codes[event] != codes[event - stride] ? 1 : 0;
     }
     return lookup.holds(changes);

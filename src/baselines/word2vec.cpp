@@ -80,7 +80,11 @@ void draw_ahead(std::span<const std::int32_t> kept, int window,
         draw.reach = 1 + static_cast<int>(random.below(window));
         draw.targets[0] = kept[centre];
         for (int target = 1; target < kTargets; ++target)
-            draw.targets[target] = noise[random.below(noise.size())];
+            draw.targets[target] = random.below(noise.size());
+    }
+    // In a loop of their own, many of these reads are under way at once.
+    for (Draw& draw : std::span(draws).first(kept.size())) {
+        for (std::int32_t& target : std::span(draw.targets).subspan(1)) target = noise[target];
     }
 }
 
