@@ -54,8 +54,10 @@ void sort_by_text(std::span<Place> places, const TextColumn& words, int rounds =
 
 }  // namespace
 
-CodedColumn::Key CodedColumn::key_of(std::string_view word) {
-    Key key{};
+// A key that was returned would be read whole just after its bytes were written one by one, which
+// stalls the processor for longer than the rest of a cell takes.
+void CodedColumn::write_key(std::string_view word, Key& key) {
+    key = {};
     if (word.size() < key.size()) {
         word.copy(key.data(), word.size());
     } else {
@@ -63,6 +65,11 @@ CodedColumn::Key CodedColumn::key_of(std::string_view word) {
         std::memcpy(key.data(), &hash, sizeof hash);
     }
     key.back() = static_cast<char>(std::min(word.size(), key.size()));
+}
+
+CodedColumn::Key CodedColumn::key_of(std::string_view word) {
+    Key key;
+    write_key(word, key);
     return key;
 }
 
@@ -104,7 +111,7 @@ std::int32_t CodedColumn::code_for(std::string_view word) { return code_for(key_
 void CodedColumn::code_text(const TextColumn& cells, std::vector<std::int32_t>& coded) {
     constexpr std::size_t kAhead = 16;
     std::vector<Key> keys(cells.size() + kAhead);
-    for (std::size_t row = 0; row < cells.size(); ++row) keys[row] = key_of(cells[row]);
+    for (std::size_t row = 0; row < cells.size(); ++row) write_key(cells[row], keys[row]);
     for (std::size_t row = 0; row < cells.size(); ++row) {
         __builtin_prefetch(&slots_[home_of(keys[row + kAhead])]);
         coded.push_back(code_for(keys[row], cells[row]));

@@ -53,6 +53,7 @@ private:
         std::int32_t code = kMissingCode;
     };
 
+    static void write_key(std::string_view word, Key& key);
     [[nodiscard]] static Key key_of(std::string_view word);
     [[nodiscard]] std::size_t home_of(const Key& key) const;
     /// The word's slot, or the free one where it would go.
