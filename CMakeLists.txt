@@ -13,8 +13,7 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Boost CONFIG REQUIRED COMPONENTS program_options)
 
-# At the same place within an enclosing project, so that a compiler cache serves both builds.
-add_subdirectories(src ${CMAKE_BINARY_DIR}/pathsweep_modules)
+add_subdirectories(src ${PATHSWEEP_MODULES})
 include(cmake/Install.cmake)
 if(PATHSWEEP_PYTHON)
     include(cmake/Wheel.cmake)

@@ -1,5 +1,8 @@
 # One module is include/pathsweep/NAME, src/NAME and tests/NAME.
 
+# At the same place within an enclosing project, so that a compiler cache serves both builds.
+set(PATHSWEEP_MODULES ${CMAKE_BINARY_DIR}/pathsweep_modules)
+
 function(add_subdirectories parent binary_parent)
     file(GLOB lists CONFIGURE_DEPENDS ${parent}/*/CMakeLists.txt)
     foreach(list IN LISTS lists)
@@ -40,7 +43,7 @@ function(pathsweep_record_version name version)
                  PROPERTY VERSIONS "{\"${name}\", \"${version}\"},\n")
 endfunction()
 
-set(PATHSWEEP_GENERATED ${PROJECT_BINARY_DIR}/generated)
+set(PATHSWEEP_GENERATED ${PATHSWEEP_MODULES}/generated)
 add_custom_target(pathsweep_versions
     COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}
             -DLIBRARIES=${PATHSWEEP_GENERATED}/libraries.inc -DOUTPUT=${PATHSWEEP_GENERATED}/versions.inc

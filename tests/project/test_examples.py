@@ -122,7 +122,8 @@ def test_the_examples_run(page, inputs, environment, tmp_path):
             run("bash", "-euxo", "pipefail", "-c", "\n".join(commands(text)))
         elif language == "python":
             python += text  # a block may use the names of those before it
-            run(sys.executable, "-W", "error", "-c", python)
+            if number + 1 == len(shown) or shown[number + 1][0] != "python":
+                run(sys.executable, "-W", "error", "-c", python)
         elif language == "toml":
             (folder / "job.toml").write_text(cut_down(text))
             run("pathsweep", "run", "job.toml", "--out", f"block-{number}.h5")
