@@ -32,7 +32,7 @@ elseif(NOT CMAKE_BUILD_TYPE) # the enclosing project keeps its own flags
     string(APPEND CMAKE_CXX_FLAGS " ${CMAKE_CXX_FLAGS_RELEASE}")
 endif()
 
-set(options -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+set(options -Wall -Wextra -Wshadow -Wunused-const-variable=2 -Wno-missing-field-initializers
             -Wno-subobject-linkage # it takes a source within a joint compilation for a header
             -fno-math-errno -fno-semantic-interposition)
 
