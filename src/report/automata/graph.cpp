@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t kMostDrawnStates = 80;
 constexpr std::size_t kMostDrawnTransitions = 150;
-constexpr std::size_t kLettersInLine = 26;
+constexpr std::size_t kLettersAcross = 26;
 constexpr std::size_t kLettersOfSymbol = 58;
 /// A state says how many patients leave it unseen, from this share of them.
 constexpr double kNotableRest = 0.2;
@@ -26,7 +26,7 @@ constexpr std::size_t kLettersInList = 44;
 
 std::string symbol_label(const std::string& title) {
     std::string label;
-    for (const std::string& line : wrap(shorten(title, kLettersOfSymbol), kLettersInLine)) {
+    for (const std::string& line : wrap(shorten(title, kLettersOfSymbol), kLettersAcross)) {
         label += (label.empty() ? "" : "<br/>") + escape_label(line);
     }
     // Graphviz refuses an element without content.
@@ -37,9 +37,9 @@ std::string small_print(const std::string& text, std::string_view ink) {
     return fmt::format(R"(<font point-size="9" color="{}">{}</font>)", ink, escape_label(text));
 }
 
-class Figure {
+class AutomatonFigure {
 public:
-    Figure(const publish::ShownAutomaton& part, const publish::AutomataSummary& summary)
+    AutomatonFigure(const publish::ShownAutomaton& part, const publish::AutomataSummary& summary)
         : part_(part),
           automaton_(part.automaton),
           summary_(summary),
@@ -206,7 +206,7 @@ std::string automaton_dot(const publish::ShownAutomaton& part,
   edge [fontname="Helvetica" fontsize=10 fontcolor="{0}" arrowsize=0.5];
 )",
         kInk, kFaintInk);
-    return dot + Figure(part, summary).statements() + "}\n";
+    return dot + AutomatonFigure(part, summary).statements() + "}\n";
 }
 
 }  // namespace pathsweep::report

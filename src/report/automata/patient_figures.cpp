@@ -15,7 +15,7 @@ using automata::Encounter;
 
 constexpr std::size_t kMostEncounters = 100;
 constexpr std::size_t kMostSymbols = 12;
-constexpr std::size_t kLetters = 24;
+constexpr std::size_t kSymbolLetters = 24;
 constexpr double kSymbolRow = 34;
 constexpr double kTimeline = 30;
 constexpr double kSymbolsTop = 84;
@@ -129,7 +129,7 @@ PatientFigures patient_figures(const std::vector<Encounter>& encounters,
         EncounterColumn& column =
             columns.emplace_back(EncounterColumn{.encounter = &encounters[at], .left = left});
         for (const Symbol symbol : encounters[at].symbols) {
-            column.labels.push_back(shorten(summary.titles[symbol], kLetters));
+            column.labels.push_back(shorten(summary.titles[symbol], kSymbolLetters));
         }
         if (const std::size_t symbols = column.labels.size(); symbols > kMostSymbols) {
             column.labels.resize(kMostSymbols);

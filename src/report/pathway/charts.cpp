@@ -13,7 +13,7 @@
 namespace pathsweep::report {
 namespace {
 
-constexpr double kRow = 28;
+constexpr double kChartRow = 28;
 
 /// One hue from light to dark, which reads alike with any colour vision.
 Swatch shade(double share) {
@@ -47,23 +47,23 @@ std::string matrix_svg(const Summary& summary) {
 
     const double cell = std::max(columns.size() > 12 ? 36.0 : 56.0,
                                  10 + 7.0 * static_cast<double>(with_commas(largest).size()));
-    const double top = 2 * kRow;
+    const double top = 2 * kChartRow;
     Canvas canvas;
-    canvas.text(0, 1.5 * kRow, "From", "start", kFaintInk);
-    canvas.text(kKeyWidth + 2, kRow / 2, "To", "start", kFaintInk);
+    canvas.text(0, 1.5 * kChartRow, "From", "start", kFaintInk);
+    canvas.text(kKeyWidth + 2, kChartRow / 2, "To", "start", kFaintInk);
     for (std::size_t column = 0; column < columns.size(); ++column) {
         const int to = columns[column];
-        canvas.tile({kKeyWidth + cell * column, kRow, cell, kRow - 2},
+        canvas.tile({kKeyWidth + cell * column, kChartRow, cell, kChartRow - 2},
                     to == kEnd ? Swatch{kNeutral, kInk} : swatch(to),
                     to == kEnd ? "End" : std::to_string(to + 1));
     }
     std::vector<Box> edges;
     for (std::size_t row = 0; row < rows.size(); ++row) {
-        const double middle = top + kRow * (row + 0.5);
+        const double middle = top + kChartRow * (row + 0.5);
         if (rows[row] == kStart) canvas.label(0, middle, "First event");
         if (rows[row] != kStart) draw_stage_name(canvas, 0, middle, summary, rows[row]);
         for (std::size_t column = 0; column < columns.size(); ++column) {
-            const Box area{kKeyWidth + cell * column, top + kRow * row, cell, kRow};
+            const Box area{kKeyWidth + cell * column, top + kChartRow * row, cell, kChartRow};
             const auto found = moves.find({rows[row], columns[column]});
             if (found == moves.end()) {
                 canvas.box(area, rows[row] == columns[column] ? kNeutral : "#f8f9fa");
@@ -72,13 +72,13 @@ std::string matrix_svg(const Summary& summary) {
             const Move& move = *found->second;
             canvas.tile(area, shade(static_cast<double>(move.patients) / largest),
                         with_commas(move.patients));
-            if (move.weight) edges.push_back({area.x + 1, area.y + 1, cell - 2, kRow - 2});
+            if (move.weight) edges.push_back({area.x + 1, area.y + 1, cell - 2, kChartRow - 2});
         }
     }
     for (const Box& edge : edges) canvas.box(edge, "none", "#000000");
     const double width = kKeyWidth + cell * columns.size() + 1;
     const double bottom =
-        canvas.note(0, top + kRow * rows.size() + 8, std::min(width, 900.0),
+        canvas.note(0, top + kChartRow * rows.size() + 8, std::min(width, 900.0),
                     "Patients who go straight from the stage of a row to that of a column. A "
                     "patient can be in many cells. "
                     "Outlined cells are the pathway’s dark arrows. An empty cell has " +
